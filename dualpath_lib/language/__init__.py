@@ -1,0 +1,1 @@
+"""Messages, grammars and corpora. Nothing here needs torch."""

@@ -1,0 +1,1 @@
+"""The four architectures, and the arithmetic that runs them."""

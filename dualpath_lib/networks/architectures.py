@@ -1,0 +1,118 @@
+"""The four architectures of Chang (2002), written as tables of layers.
+
+Read each table beside the paper's figure. At every word the `Memory` layers are
+updated first, and then each `Layer` is computed, from top to bottom.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from dualpath_lib.language.message import Vocabulary
+
+
+class Design(BaseModel):
+    """The settings that shape a network. The defaults are the manuscript's."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    hidden: int = Field(20, ge=1, le=2000, description="Hidden and context units of the what-where networks")
+    srn_hidden: int = Field(50, ge=1, le=2000, description="Hidden and context units of Prod-SRN")
+    compress: int = Field(10, ge=1, le=2000, description="Units between hidden and word")
+    ccompress: int = Field(10, ge=1, le=2000, description="Units between cword and hidden")
+    binding: float = Field(6, gt=0, le=100, description="The weight that binds a concept to a role")
+    resting_bias: float = Field(0, ge=-100, le=100, description="Fixed bias of the what and cwhat units")
+    context: Literal["mean", "copy"] = Field("mean", description="`mean` of old context and hidden, or a `copy`")
+    cwhere2: Literal["mean", "sum"] = Field("mean", description="`mean` or `sum` of old cwhere2 and cwhere")
+    heard: Literal["alone", "added"] = Field(
+        "alone", description="A heard word reaches cword `alone`, or `added` to the network's own output"
+    )
+    weight_range: float = Field(1, gt=0, le=100, description="Weights start uniform between minus and plus this")
+
+
+@dataclass(frozen=True)
+class Input:
+    """Units that the message sets, and that stay so for the whole sentence."""
+
+    name: str
+    size: int
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Units that carry activity over from the previous word. No error flows back through them.
+
+    activity = keep * own previous activity + take * the source's previous activity
+    """
+
+    name: str
+    size: int
+    source: str
+    start: float = 0.0
+    keep: float = 0.0
+    take: float = 1.0
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Units that sum their inputs, and squash the sum with the logistic or the soft-max function."""
+
+    name: str
+    size: int
+    inputs: tuple[str, ...] = ()  # reached through learned weights; "bias" is a unit that is always on
+    bound: str | None = None  # reached through the message's bindings between roles and concepts
+    rest: float = 0.0  # a bias that is not learned
+    softmax: bool = False
+    target: str | None = None  # the layer that this one learns to match; word's target is the sentence
+
+
+Table = list[Input | Memory | Layer]
+BLENDS = {"mean": (0.5, 0.5), "copy": (0.0, 1.0), "sum": (1.0, 1.0)}  # keep, take
+
+
+def what_where(vocabulary: Vocabulary, design: Design, *, event_semantics: bool = True, linked: bool = False) -> Table:
+    """Dual-path, and with one switch thrown No-event-semantics or Linked-path."""
+    words, concepts, roles = len(vocabulary.words), len(vocabulary.concepts), len(vocabulary.roles)
+    to_hidden = ["ccompress", "cwhere", "cwhere2", "context", *["event"] * event_semantics, *["last_what"] * linked]
+    return [
+        Input("event", len(vocabulary.events)),
+        Memory("cword", words, "word"),
+        Memory("cwhere2", roles, "cwhere", 0.0, *BLENDS[design.cwhere2]),
+        Memory("context", design.hidden, "hidden", 0.5, *BLENDS[design.context]),
+        Memory("last_what", concepts, "what", 0.5),
+        # Comprehension: which role did the last word speak of?
+        Layer("cwhat", concepts, ("cword",), rest=design.resting_bias, target="last_what"),
+        Layer("cwhere", roles, ("bias",), bound="cwhat", softmax=True),
+        # The sequencing pathway: what kind of word comes next?
+        Layer("ccompress", design.ccompress, ("cword", "bias")),
+        Layer("hidden", design.hidden, (*to_hidden, "bias")),
+        Layer("compress", design.compress, ("hidden", "bias")),
+        # The meaning pathway: which role comes next, and what is bound to it?
+        Layer("where", roles, ("hidden",)),
+        Layer("what", concepts, bound="where", rest=design.resting_bias),
+        # The two pathways meet.
+        Layer("word", words, ("what", "compress", "bias"), softmax=True),
+    ]
+
+
+def prod_srn(vocabulary: Vocabulary, design: Design) -> Table:
+    """A simple recurrent network whose message has one bank of concept units for each role."""
+    words = len(vocabulary.words)
+    return [
+        Input("message", len(vocabulary.slots) + len(vocabulary.events)),
+        Memory("cword", words, "word"),
+        Memory("context", design.srn_hidden, "hidden", 0.5, *BLENDS[design.context]),
+        Layer("hidden", design.srn_hidden, ("cword", "context", "message", "bias")),
+        Layer("word", words, ("hidden", "bias"), softmax=True),
+    ]
+
+
+ARCHITECTURES: dict[str, Callable[[Vocabulary, Design], Table]] = {
+    "prod-srn": prod_srn,
+    "no-event-semantics": partial(what_where, event_semantics=False),
+    "linked-path": partial(what_where, linked=True),
+    "dual-path": what_where,
+}

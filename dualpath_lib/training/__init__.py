@@ -1,0 +1,1 @@
+"""Settings, the learning rule, and runs on disk."""
