@@ -12,7 +12,7 @@ from typing import Any
 from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.networks.architectures import ARCHITECTURES
 from dualpath_lib.training.run import Run
-from dualpath_lib.training.settings import PRESETS, Settings
+from dualpath_lib.training.settings import Settings
 from dualpath_lib.training.train import train
 
 FRESH, DEVELOPMENT = 101, 901
@@ -49,6 +49,7 @@ class Study:
 BOOK = {
     "manuscript": Study("manuscript", ALL, 4, seed=1),
     "resting-bias": Study("resting-bias", (DUAL,), 4, seed=1, preset="resting-bias"),
+    "modern": Study("modern", (DUAL,), 4, seed=1, preset="modern"),
 }
 
 # Prod-SRN has no what units, so the resting bias changes nothing in it and it is trained once.
@@ -69,3 +70,40 @@ SENSITIVITY = {
     "compress-5": Study("5 compress units", values={"compress": 5}),
     "compress-20": Study("20 compress units", values={"compress": 20}),
 }
+
+
+def _candidate(label: str, **choices: Any) -> Study:
+    """A guess at what the paper left unsaid. It is tried on the two architectures whose claims fail."""
+    return Study(label, (NO_EVENTS, DUAL), 4, DEVELOPMENT, **choices)
+
+
+_BIAS = {"resting_bias": -3}
+SEARCH = {
+    "search-1": _candidate("published, tight", preset="published", grammar="tight"),
+    "search-2": _candidate("published, bias", preset="published", values=_BIAS),
+    "search-3": _candidate("bias, tight", values=_BIAS, grammar="tight"),
+    "search-4": _candidate("bias, small weights", values=_BIAS | {"weight_range": 0.25}),
+    "search-5": _candidate(
+        "published, bias, tight, 10% adjectives",
+        preset="published",
+        values=_BIAS,
+        grammar="tight",
+        grammar_values={"adjective_rate": 0.1},
+    ),
+}
+
+
+def _modern(label: str, **undone: Any) -> Study:
+    return Study(label, (DUAL,), preset="modern", values=undone)
+
+
+ABLATIONS = {
+    "modern": _modern("modern"),
+    "modern-no-bias": _modern("no resting bias", resting_bias=0),
+    "modern-flat": _modern("flat word choice", word_choice="flat"),
+    "modern-no-compress-decay": _modern("no compress decay", compress_decay=0),
+    "modern-no-context-decay": _modern("no context decay", context_decay=0),
+    "modern-slow": _modern("the paper's rate and batch", rate=0.2, final_rate=0.05, batch_size=0),
+}
+
+STUDIES = SCORECARD | ABLATIONS | SEARCH | SENSITIVITY

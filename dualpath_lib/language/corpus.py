@@ -114,7 +114,9 @@ def _table(text: str, path: str | Path, header_line: int, separator: str) -> Ite
             with at(place):
                 if any(cells[len(columns) :]):
                     raise InputError(f"{len(cells)} cells under {len(columns)} columns; quote text with {separator!r}")
-                item = _row(titles, columns, cells + [""] * (len(columns) - len(cells)), place)
+                if any(columns[len(cells) :]):
+                    raise InputError(f"{len(cells)} cells under {len(columns)} columns; is the row cut short?")
+                item = _row(titles, columns, cells, place)
             yield item
     except csv.Error as error:
         raise InputError(f"{path}, line {line}: not valid CSV ({error}); check its quotes") from None

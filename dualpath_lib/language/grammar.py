@@ -105,6 +105,7 @@ class Grammar:
         actions = [word.upper() for word in (*verbs, *rules.prepositions) if word not in rules.light_verbs]
         return Vocabulary(
             words=unique([[END], articles, rules.all_nouns, adjectives, verbs, particles, rules.prepositions]),
+            common=len({END, *articles}),
             concepts=unique([things, actions]),
             roles=tuple(role.lower() for role in rules.roles),
             events=tuple(feature.upper() for feature in rules.events),

@@ -1,6 +1,7 @@
 """What a speaker means (a message), what it should say (an item), and the units that code both."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from dualpath_lib.errors import InputError, unknown
 
 END = "."
 PROMINENCE = 0.8
+COMMON = 0.4  # a word that is in this share of a corpus's sentences counts as common
 MAX_SENTENCE = 100  # words
 MAX_LEXICON = 5000  # words, and concepts likewise
 MAX_ROLES = 100
@@ -119,6 +121,7 @@ class Vocabulary:
     roles: tuple[str, ...]
     events: tuple[str, ...]
     banks: Mapping[str, Sequence[str]] | None = None  # the concepts each role can take; None means all
+    common: int = 1  # the first this many words are the end marker and the determiners, or a corpus's like of them
 
     def __post_init__(self) -> None:
         limits = {"word": MAX_LEXICON, "concept": MAX_LEXICON, "role": MAX_ROLES, "event feature": MAX_EVENTS}
@@ -130,8 +133,11 @@ class Vocabulary:
     def of(cls, items: Sequence[Item]) -> "Vocabulary":
         """Every word, concept, role and event feature in a corpus."""
         roles = [item.message.roles for item in items]
+        sentences = Counter(word for item in items for word in set(item.words))
+        common = {word for word, count in sentences.items() if count >= COMMON * len(items)}
         return cls(
-            words=tuple(sorted({word for item in items for word in item.words})),
+            words=tuple(sorted(sentences, key=lambda word: (word != END, word not in common, word))),
+            common=min(len(common), len(sentences) - 1),
             concepts=tuple(sorted({concept for bound in roles for concepts in bound.values() for concept in concepts})),
             roles=tuple(sorted({role for bound in roles for role in bound})),
             events=tuple(sorted({feature for item in items for feature in item.message.events})),

@@ -30,6 +30,9 @@ class Design(BaseModel):
     heard: Literal["alone", "added"] = Field(
         "alone", description="A heard word reaches cword `alone`, or `added` to the network's own output"
     )
+    word_choice: Literal["flat", "two-stage"] = Field(
+        "flat", description="One `flat` soft-max over all words, or a `two-stage` choice that starts with the common ones"
+    )
     weight_range: float = Field(1, gt=0, le=100, description="Weights start uniform between minus and plus this")
 
 
@@ -66,11 +69,17 @@ class Layer:
     bound: str | None = None  # reached through the message's bindings between roles and concepts
     rest: float = 0.0  # a bias that is not learned
     softmax: bool = False
+    common: int = 0  # in a two-stage soft-max, this many first units compete with "any other"
     target: str | None = None  # the layer that this one learns to match; word's target is the sentence
 
 
 Table = list[Input | Memory | Layer]
 BLENDS = {"mean": (0.5, 0.5), "copy": (0.0, 1.0), "sum": (1.0, 1.0)}  # keep, take
+
+
+def word_layer(vocabulary: Vocabulary, design: Design, *inputs: str) -> Layer:
+    common = vocabulary.common if design.word_choice == "two-stage" else 0
+    return Layer("word", len(vocabulary.words), (*inputs, "bias"), softmax=True, common=common)
 
 
 def what_where(vocabulary: Vocabulary, design: Design, *, event_semantics: bool = True, linked: bool = False) -> Table:
@@ -94,7 +103,7 @@ def what_where(vocabulary: Vocabulary, design: Design, *, event_semantics: bool 
         Layer("where", roles, ("hidden",)),
         Layer("what", concepts, bound="where", rest=design.resting_bias),
         # The two pathways meet.
-        Layer("word", words, ("what", "compress", "bias"), softmax=True),
+        word_layer(vocabulary, design, "what", "compress"),
     ]
 
 
@@ -106,7 +115,7 @@ def prod_srn(vocabulary: Vocabulary, design: Design) -> Table:
         Memory("cword", words, "word"),
         Memory("context", design.srn_hidden, "hidden", 0.5, *BLENDS[design.context]),
         Layer("hidden", design.srn_hidden, ("cword", "context", "message", "bias")),
-        Layer("word", words, ("hidden", "bias"), softmax=True),
+        word_layer(vocabulary, design, "hidden"),
     ]
 
 

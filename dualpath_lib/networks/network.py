@@ -21,6 +21,19 @@ MAX_WEIGHTS = 100_000_000
 LOG2_E = torch.tensor(math.log2(math.e))
 
 
+def softmax_(net: Tensor) -> Tensor:
+    """Soft-max over units, in place. torch.softmax would copy the layer twice, and exp2 is torch's quick exp."""
+    net.sub_(net.amax(1, keepdim=True)).mul_(LOG2_E).exp2_()
+    return net.div_(net.sum(1, keepdim=True))
+
+
+def two_stage_softmax_(net: Tensor, common: int) -> None:
+    """Choose between the common words and "any other", whose net input is 0; then choose among the others."""
+    first = softmax_(nn.functional.pad(net[:, :common], (0, 0, 0, 1)))
+    net[:, :common] = first[:, :common]
+    softmax_(net[:, common:]).mul_(first[:, common:])
+
+
 class Network(nn.Module):
     """One network for each seed, all of one architecture."""
 
@@ -78,9 +91,10 @@ class Network(nn.Module):
                     net.fill_(layer.rest)
                 if layer.bound:
                     step.spread_activity(layer.bound, layer.name, self.design.binding)
-                if layer.softmax:  # in place: torch.softmax would copy the layer twice, and exp2 is its quick exp
-                    net.sub_(net.amax(1, keepdim=True)).mul_(LOG2_E).exp2_()
-                    net.div_(net.sum(1, keepdim=True))
+                if layer.common:
+                    two_stage_softmax_(net, layer.common)
+                elif layer.softmax:
+                    softmax_(net)
                 else:
                     net.sigmoid_()
             yield step
@@ -122,7 +136,11 @@ class Network(nn.Module):
         """Turn the error that has reached a layer's activity into the error of its summed input."""
         activity, delta = step.activity[layer.name], step.error[layer.name]
         if layer.name == "word":  # cross-entropy through a soft-max: output minus target
-            return torch.mul(activity, step.live, out=delta).scatter_add_(1, step.target, step.minus_live)
+            torch.mul(activity, step.live, out=delta)
+            if layer.common:  # the second stage errs only when one of its words is due
+                others = delta[:, layer.common :]
+                others.mul_((step.target >= layer.common) / others.sum(1, keepdim=True).clamp_(min=1e-30))
+            return delta.scatter_add_(1, step.target, step.minus_live)
         delta.mul_(activity)
         delta.addcmul_(activity, delta.sum(1, keepdim=True) if layer.softmax else delta, value=-1)
         if layer.target:  # binary cross-entropy through a logistic: output minus target again

@@ -12,8 +12,7 @@ from dualpath_lib.errors import InputError, unknown
 from dualpath_lib.networks.batch import Chunk
 from dualpath_lib.networks.network import Network
 
-THRESHOLD = 0.5
-SILENT = -1  # no word passed the threshold
+SILENT = -1  # no word is above the threshold of 0.5
 PAST_END = -2  # the target has no word at this position
 
 
@@ -34,10 +33,13 @@ def one_core() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def spoken(word_activity: Tensor, dim: int) -> Tensor:
-    """The most active word, if it is above the threshold."""
-    level, unit = word_activity.max(dim)
-    return unit.where(level > THRESHOLD, SILENT)
+def spoken(word_activity: Tensor) -> Tensor:
+    """The word whose activity is above 0.5, or SILENT, for activity shaped (..., words, sentences).
+
+    Activities sum to 1, so rounding leaves at most one word on. This is much quicker than a search for the largest.
+    """
+    numbers = torch.arange(1.0, word_activity.shape[-2] + 1, device=word_activity.device)
+    return (word_activity.round().mul_(numbers[:, None]).sum(-2) - 1).long()
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ def produce(network: Network, chunks: Sequence[Chunk], record: Sequence[str] = (
             for position, step in enumerate(network(chunk)):
                 n = min(chunk.order.shape[1], step.live.shape[2])
                 here, live = np.s_[:, first : first + n, position], step.live[:, 0, :n].bool()
-                said[here] = spoken(step.activity["word"], 1)[:, :n].where(live, PAST_END)
+                said[here] = spoken(step.activity["word"])[:, :n].where(live, PAST_END)
                 target[here] = step.target[:, 0, :n].where(live, PAST_END)
                 for name in record:
                     activity[name][here] = step.activity[name][:, :, :n].mT.where(live[..., None], torch.nan)

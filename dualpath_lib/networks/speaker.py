@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -13,6 +13,9 @@ from dualpath_lib.language.message import END, Item, Message, spell
 from dualpath_lib.networks.batch import chunked
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.production import PAST_END, SILENT, Production, produce
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 DASH = "-"
 # The hidden layer has no direct links to word, so the paper's hidden-word lesion cuts both steps on the way.
@@ -34,16 +37,18 @@ class Speaker:
         """The sentence for each item's message. The network goes on until it ends the sentence itself."""
         return [spell(self.words(said)) for said in self.produce(self._open_ended(items)).said]
 
-    def activations(self, message: Message | str, layers: Sequence[str] = ()) -> list[dict[str, Any]]:
+    def activations(self, message: Message | str, layers: Sequence[str] = ()) -> "pd.DataFrame":
         """One row for each word said and each unit of `layers` (by default, of all), with its activation."""
+        import pandas as pd
+
         layers = layers or [layer.name for layer in self.network.table]
         production = self.produce(self._open_ended([self._item(message)]), record=layers)
-        return [
+        return pd.DataFrame(
             {"position": position + 1, "word": word, "layer": layer, "unit": unit, "activation": round(level, 4)}
             for position, word in enumerate(spell(self.words(production.said[0])).split())
             for layer in layers
             for unit, level in zip(self.units(layer), production.activity[layer][0, position].tolist(), strict=True)
-        ]
+        )
 
     def produce(self, items: Sequence[Item], record: Sequence[str] = ()) -> Production:
         """Produce as many positions as each item's target has, and record the layers named in `record`."""

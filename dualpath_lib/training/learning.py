@@ -40,11 +40,16 @@ class Learner:
         self.batches = [[chunk] for chunk in self.chunks] if settings.batch_size else [self.chunks]
         self.step = torch.zeros_like(network.weights)
         self.epoch = 0
+        decay = {"compress-word": settings.compress_decay, "context-hidden": settings.context_decay}
+        self.decaying = [(links, decay[name]) for name, links in network.links().items() if decay.get(name)]
 
     def learn(self, epochs: int) -> None:
         settings, network = self.settings, self.network
         for _ in range(epochs):
             rate = settings.rate_at(self.epoch)
+            fading = max(0, 1 - self.epoch / settings.rate_epochs)
             for batch in self.batches:
                 dougs_momentum(network.weights, self.step, network.gradient(batch), rate, settings.momentum)
+                for links, decay in self.decaying:
+                    links.mul_(1 - rate * decay * fading)
             self.epoch += 1

@@ -166,37 +166,12 @@ class Run:
         `correct` says whether the target was produced. With a grammar, `valid` says whether
         the output is any form of the message, the target or another.
         """
-        import pandas as pd
+        from dualpath_lib.training.trials import trials
 
         items = self.test_set if corpus is None else read_corpus(corpus) if isinstance(corpus, str | Path) else corpus
         if not items:
             raise InputError(f"{self.folder}: this run has no test set, so name a corpus to test")
-        for item in items:
-            self.vocabulary.check(item)
-        targets = [item.sentence for item in items]
-        forms = [self.grammar.paraphrases(item.message) for item in items] if self.grammar else None
-        extras = pd.DataFrame([item.extras for item in items], dtype=object).fillna("")
-        tables = []
-        for name in [architecture] if architecture else self.architectures:
-            for subject in self.subjects:
-                produced = self.speaker(name, subject, epoch).utter(items)
-                table = pd.DataFrame({"architecture": name, "subject": subject, "item": range(1, len(items) + 1)})
-                table["target"], table["produced"] = targets, produced
-                table["correct"] = table["produced"] == table["target"]
-                if forms:
-                    table["valid"] = table["correct"] | [said in valid for said, valid in zip(produced, forms, strict=True)]
-                tables.append(table.join(extras.rename(columns=_free_names(list(extras), list(table)))))
-        return pd.concat(tables, ignore_index=True)
-
-
-def _free_names(extras: Sequence[str], taken: Sequence[str]) -> dict[str, str]:
-    """New names for the user's columns that are called like one of ours."""
-    renamed = {}
-    for name in set(extras) & set(taken):
-        renamed[name] = name
-        while renamed[name] in (*extras, *taken):
-            renamed[name] = f"corpus_{renamed[name]}"
-    return renamed
+        return trials(self, items, [architecture] if architecture else self.architectures, epoch)
 
 
 def tensor_bytes(tensors: Mapping[str, torch.Tensor]) -> bytes:

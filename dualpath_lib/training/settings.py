@@ -15,6 +15,17 @@ PRESETS: dict[str, dict[str, Any]] = {
     "manuscript": {},
     "published": {"context": "copy", "cwhere2": "sum", "heard": "added"},
     "resting-bias": {"resting_bias": -3},
+    "modern": {
+        "resting_bias": -3,
+        "word_choice": "two-stage",
+        "compress_decay": 0.05,
+        "context_decay": 0.005,
+        "batch_size": 256,
+        "epochs": 900,
+        "rate": 0.4,
+        "final_rate": 0.2,
+        "rate_epochs": 800,
+    },
 }
 
 
@@ -28,6 +39,8 @@ class Settings(Design):
     rate_epochs: int = Field(2000, ge=1, description="The epoch at which it gets there")
     momentum: float = Field(0.9, ge=0, lt=1, description="The share of each step that carries over to the next")
     batch_size: int = Field(0, ge=0, le=2000, description="Most sentences per update; 0 means the whole training set")
+    compress_decay: float = Field(0, ge=0, le=1, description="Weight decay of the compress-word links; it fades to 0 by `rate_epochs`")
+    context_decay: float = Field(0, ge=0, le=1, description="Weight decay of the context-hidden links; it fades likewise")
     heard_share: float = Field(0.75, ge=0, le=1, description="The share of training sentences that are heard")
     sentences: int = Field(501, ge=1, le=MAX_SENTENCES, description="Training sentences drawn from a grammar")
     test_sentences: int = Field(2000, ge=1, le=MAX_SENTENCES, description="Test sentences drawn from a grammar")

@@ -1,0 +1,25 @@
+title: Symbolically Speaking, Executable
+author: the dualpath project
+copyright: "2027"
+only_build_toc_files: true
+exclude_patterns: [.venv, _build, _runs, "**.ipynb_checkpoints"]
+
+execute:
+  execute_notebooks: "off"  # papermill has run them
+
+parse:
+  myst_enable_extensions: [colon_fence, deflist, dollarmath]
+
+html:
+  home_page_in_navbar: true
+
+sphinx:
+  extra_extensions: [sphinx.ext.autodoc, dualpath_lib.book.mathematics]
+  config:
+    autodoc_member_order: bysource
+    autodoc_typehints: none
+    html_css_files: [book.css]
+    html_math_renderer: svg
+    html_static_path: [book/_static]
+    myst_heading_anchors: 3
+    nb_render_markdown_format: myst

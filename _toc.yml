@@ -1,0 +1,40 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Try it
+    chapters:
+      - file: book/explorer
+  - caption: The paper
+    chapters:
+      - file: notebooks/01-grammar
+      - file: notebooks/02-training
+      - file: notebooks/03-symbolic-tests
+      - file: notebooks/04-hidden-units
+      - file: notebooks/05-bakers-paradox
+      - file: notebooks/06-aphasia
+  - caption: The audit
+    chapters:
+      - file: notebooks/07-scorecard
+      - file: notebooks/08-sensitivity
+      - file: notebooks/09-misses
+  - caption: Beyond the paper
+    chapters:
+      - file: notebooks/10-blicket
+      - file: notebooks/11-rivals
+      - file: notebooks/12-modern
+  - caption: Your own experiments
+    chapters:
+      - file: book/first-steps
+      - file: notebooks/13-tutorial
+      - file: book/grammars
+      - file: book/corpora
+      - file: book/settings
+      - file: book/commands
+      - file: book/api
+  - caption: Reference
+    chapters:
+      - file: book/choices
+      - file: book/reproduce
+      - file: book/speed
+      - file: book/glossary
+      - file: book/references

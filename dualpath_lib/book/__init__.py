@@ -1,0 +1,1 @@
+"""Building the book: notebooks, the explorer's data, generated passages, HTML and PDF."""

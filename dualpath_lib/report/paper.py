@@ -1,0 +1,28 @@
+"""The paper's numbers and claims. The numbers stand in `reported.csv` and nowhere else."""
+
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+
+@cache
+def reported() -> pd.DataFrame:
+    """One row for each number, in the manuscript and in the published version."""
+    return pd.read_csv(Path(__file__).with_name("reported.csv"), index_col="id")
+
+
+@cache
+def claims() -> pd.DataFrame:
+    """One row for each claim, with the rule that decides it."""
+    return pd.read_csv(Path(__file__).with_name("claims.csv"), index_col="id")
+
+
+def number(name: str) -> float:
+    """The manuscript's figure, or the published one where the manuscript gives none."""
+    table = reported()
+    return float(table.manuscript.fillna(table.published)[name])
+
+
+def published(name: str) -> float:
+    return float(reported().published[name])

@@ -1,0 +1,38 @@
+"""The tables in `results/`, which the chapters read in place of hours of training."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dualpath_lib.errors import InputError
+from dualpath_lib.report.scorecard import SRN, Scores
+
+_PACKAGE = Path(__file__).parents[1]
+# An installed package carries a copy of results/; a checkout has it beside the package.
+FOLDER = _PACKAGE / "results" if (_PACKAGE / "results").is_dir() else _PACKAGE.parent / "results"
+PRESETS = ["manuscript", "resting-bias"]
+
+
+def _path(name: str) -> Path:
+    if not (FOLDER / name).exists():
+        raise InputError(f"{FOLDER / name}: no such results; `dualpath results` makes them")
+    return FOLDER / name
+
+
+def table(name: str) -> pd.DataFrame:
+    return pd.read_csv(_path(f"{name}.csv"))
+
+
+def provenance(name: str) -> dict[str, Any]:
+    """The command, settings and seeds that made a table."""
+    return dict(json.loads(_path(f"provenance/{name}.json").read_text(encoding="utf-8")))
+
+
+def scores(study: str) -> Scores:
+    """A study's scores. Prod-SRN has no what units, so `resting-bias` shares it with `manuscript`."""
+    own = table(f"studies/{study}")
+    if study == "resting-bias":
+        own = pd.concat([table("studies/manuscript").query("architecture == @SRN", local_dict={"SRN": SRN}), own])
+    return Scores(own)
