@@ -110,7 +110,9 @@ def results(args: argparse.Namespace) -> None:
 
 
 def parser() -> argparse.ArgumentParser:
-    main = argparse.ArgumentParser(prog="dualpath", description="Chang's (2002) Dual-path model of sentence production.")
+    main = argparse.ArgumentParser(
+        prog="dualpath", description="Chang's (2002) Dual-path model of sentence production."
+    )
     commands = main.add_subparsers(required=True, metavar="COMMAND")
 
     def command(function: Callable[[argparse.Namespace], None]) -> Callable[..., object]:
@@ -166,7 +168,11 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(book)
     add("--pdf", action="store_true", help="also print the book to _build/dualpath.pdf, with Chromium")
-    add("--refresh", action="store_true", help="only rewrite the outputs stored in notebooks/, from the shipped networks")
+    add(
+        "--refresh",
+        action="store_true",
+        help="only rewrite the outputs stored in notebooks/, from the shipped networks",
+    )
     add("--jobs", type=int, metavar="N", help="default: one per core")
 
     add = command(results)

@@ -29,12 +29,16 @@ def read_text(path: Path, limit: int) -> str:
             data = file.read(limit + 1)
         if len(data) > limit:
             raise InputError(f"{path}: larger than the limit of {limit:,} bytes")
-        return unicodedata.normalize("NFC", io.StringIO(data.decode("utf-8-sig"), newline=None).read())
+        text = io.StringIO(data.decode("utf-8-sig"), newline=None).read()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+    if control := re.search(r"[\x00-\x08\x0e-\x1f]", text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise InputError(f"{path}, line {line}: holds the invisible control character {control[0]!r}; remove it")
+    return unicodedata.normalize("NFC", text)
 
 
 def write_atomically(path: Path, data: bytes | str) -> None:
@@ -95,7 +99,7 @@ class Document:
             return mapping
 
         try:
-            root = yaml.compose(read_text(path, MAX_YAML_BYTES), Loader=yaml.BaseLoader)
+            root = yaml.compose(read_text(path, MAX_YAML_BYTES).replace("\xa0", " "), Loader=yaml.BaseLoader)
             data = plain(root, ()) if root else {}
         except RecursionError:
             raise InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels") from None

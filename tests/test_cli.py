@@ -42,10 +42,17 @@ def test_sample_never_overwrites(cli, tmp_path):
 def test_awkward_words_go_from_corpus_to_trials(cli, write, tmp_path):
     corpus, run = write(CORPUS), tmp_path / "run"
     assert "100.0% of training" in cli("train", "--corpus", corpus, "--subjects", 1, "--epochs", 400, "--out", run)
-    trials = [[row[name] for name in ("target", "produced", "correct", "note")] for row in rows(cli("test", run, "--corpus", corpus))]
+    trials = [
+        [row[name] for name in ("target", "produced", "correct", "note")]
+        for row in rows(cli("test", run, "--corpus", corpus))
+    ]
     assert trials == [[" =x no .", " =x no .", "true", "NA"], ["null NA .", "null NA .", "true", " =1+1"]]
 
-    for old, new, kind in [("null NA", "nul NA", "word 'nul'"), ("NULL", "OWL", "concept 'OWL'"), (":x", ":y", "role 'y'")]:
+    for old, new, kind in [
+        ("null NA", "nul NA", "word 'nul'"),
+        ("NULL", "OWL", "concept 'OWL'"),
+        (":x", ":y", "role 'y'"),
+    ]:
         error = cli("test", run, "--corpus", write(CORPUS.replace(old, new), "items.csv"), status=2)
         assert "items.csv, line" in error and f"unknown {kind}" in error
 
@@ -74,5 +81,5 @@ def test_bad_input_gets_one_line_and_writes_nothing(cli, tmp_path, monkeypatch, 
 
 
 def test_help_and_sample_need_no_torch():
-    code = "from dualpath_lib.cli import *; parser(); main(['sample', '--sentences', '1']); assert 'torch' not in sys.modules"
+    code = "from dualpath_lib.cli import *; main(['sample']); assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

@@ -48,7 +48,9 @@ def test_pair_files(write):
     text = "# made by hand\n#mess: A=X\nmess:  A=KICK X=GIRL,THE  Y=GIRL E=XX,YY L=TR \nsent:  the girl kick girl .\n\n"
     first, second = read_corpus(write(text + "mess: A=KICK X=GIRL, THE Y=GIRL E=YY,XX\nsent:girl is kick ."))
     roles = {"a": ("KICK",), "x": ("GIRL", "THE"), "y": ("GIRL",)}
-    assert first == Item(Message(roles, {"XX": 1, "YY": 0.8}), ("the", "girl", "kick", "girl", ".", "."), {"label": "TR"})
+    assert first == Item(
+        Message(roles, {"XX": 1, "YY": 0.8}), ("the", "girl", "kick", "girl", ".", "."), {"label": "TR"}
+    )
     assert second.message == Message(roles, {"YY": 1, "XX": 0.8})
 
 
@@ -78,6 +80,7 @@ def test_bilingual_lines(write):
         (CLEAN.removesuffix("EP,NO,NA\n"), "line 3: 4 cells under 6 columns"),
         ("mess: A=X\nmess: A=Y\nsent: y .", "line 2: expected a `sent:` line"),
         ("mess: A=X\nsent: x .\nmess: A=Y", "line 3: expected a `sent:` line"),
+        (CLEAN.replace("no sleep .", "no sleep .\0"), "line 3.*control character"),
         ("mess: KICK\nsent: x .", "line 1: expected a message"),
         ("x .## A=X\ny .", "line 2: expected `sentence ## message`"),
     ],
@@ -92,7 +95,9 @@ WORDS = st.sampled_from(["no", "null", "NA", "=x", "+1", "-s", "@a", 'say"', "a,
 
 @given(st.lists(st.tuples(st.lists(WORDS, min_size=1, max_size=4), WORDS), min_size=1, max_size=4))
 def test_any_words_survive_writing_and_reading(tmp_path_factory, rows):
-    items = [Item(Message({"x": ("=X", "NA")}, {"E": 0.64}), (*words, ".", "."), {"note": note}) for words, note in rows]
+    items = [
+        Item(Message({"x": ("=X", "NA")}, {"E": 0.64}), (*words, ".", "."), {"note": note}) for words, note in rows
+    ]
     path = tmp_path_factory.getbasetemp() / "round-trip.csv"
     write_corpus(items, path)
     assert read_corpus(path) == items

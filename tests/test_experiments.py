@@ -41,7 +41,12 @@ def test_the_papers_experiments_refuse_another_language(tmp_path, quick):
 
 
 def test_late_change_starts_at_the_first_test_that_meets_the_criterion():
-    curves = {(1, "train"): [50, 99, 97, 100], (1, "test"): [10, 80, 85, 77], (2, "train"): [50] * 4, (2, "test"): [5] * 4}
+    curves = {
+        (1, "train"): [50, 99, 97, 100],
+        (1, "test"): [10, 80, 85, 77],
+        (2, "train"): [50] * 4,
+        (2, "test"): [5] * 4,
+    }
     rows = [("m", "a", s, epoch, test, x) for (s, test), xs in curves.items() for epoch, x in enumerate(xs)]
     table = symbolic.late_change(pd.DataFrame(rows, columns=symbolic.COLUMNS))
     np.testing.assert_equal(table[["learned", "change"]].to_numpy(), [[1, -3], [np.nan, np.nan]])
@@ -59,7 +64,9 @@ def test_the_two_pathways_add_up_to_the_verbs_lead_over_give(first):
     word, index = speaker.produce(items, ["word"]).activity["word"], speaker.vocabulary.index["word"]
     at_verb = word[np.arange(len(items)), [item.words.index("pour") for item in items]].astype(float)
     trials = baker.trials(first).query("verb == 'pour' and epoch == 4000")
-    np.testing.assert_allclose(trials.meaning + trials.sequencing, np.log(at_verb[:, index["pour"]] / at_verb[:, index["give"]]), atol=1e-3)
+    np.testing.assert_allclose(
+        trials.meaning + trials.sequencing, np.log(at_verb[:, index["pour"]] / at_verb[:, index["give"]]), atol=1e-3
+    )
 
 
 def test_hidden_unit_rows_line_up_with_their_words(first):
@@ -74,7 +81,10 @@ def test_aphasia_scores_by_hand(reference, english):
     speaker = reference.speaker().lesioned("what-word", 100)
     links = speaker.network.links()
     links["compress-word"].zero_()
-    items = [english.realise("agent=MAN,DEF patient=CUP goal=GIRL E=CAUSE,MOTION,TRANSFER"), english.realise("patient=DOG E=EXIST")]
+    items = [
+        english.realise("agent=MAN,DEF patient=CUP goal=GIRL E=CAUSE,MOTION,TRANSFER"),
+        english.realise("patient=DOG E=EXIST"),
+    ]
     examination = aphasia.Examination(english, speaker, items)  # the man give a cup to a girl; a dog is a dog
 
     def saying_only(word):
@@ -82,7 +92,9 @@ def test_aphasia_scores_by_hand(reference, english):
         return examination.scores(speaker)
 
     scores = saying_only("a")
-    assert [scores[kind] for kind in ("words", "function", "content", "light")] == pytest.approx([400 / 13, 400 / 6, 0, 0])
+    assert [scores[kind] for kind in ("words", "function", "content", "light")] == pytest.approx(
+        [400 / 13, 400 / 6, 0, 0]
+    )
     scores = saying_only("give")
     assert [scores[kind] for kind in ("light", *aphasia.ERRORS)] == pytest.approx([100, 0, 700 / 12, 500 / 12])
     assert saying_only("is")["light"] == 0 and saying_only(".")["omission"] == 100

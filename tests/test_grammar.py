@@ -50,7 +50,10 @@ def test_unit_counts(english):
         ("agent=MAN patient=CUP goal=GIRL E=CAUSE,MOTION,TRANSFER", "a man give a cup to a girl ."),
         ("agent=MAN patient=CUP goal=GIRL E=CAUSE,TRANSFER,CREATE", "a man make a girl a cup ."),
         ("agent=GIRL patient=WATER goal=CUP,DEF E=CAUSE,CHANGE", "a girl fill the cup with water ."),
-        ("agent=GIRL action=SPRAY,ON patient=HAY,RED goal=WALL E=CAUSE,MOTION,CHANGE", "a girl spray red hay on a wall ."),
+        (
+            "agent=GIRL action=SPRAY,ON patient=HAY,RED goal=WALL E=CAUSE,MOTION,CHANGE",
+            "a girl spray red hay on a wall .",
+        ),
     ],
 )
 def test_sentences(english, message, sentence):
@@ -78,7 +81,9 @@ def test_rates(english, clauses):
     assert share(phrases, lambda p: bool(p.adjective)) == 0.25
     assert share(phrases, lambda p: p.definite) == 0.5
     assert share((c for c in clauses if c.verb == "make"), lambda c: "goal" in c.phrases) == 0.5
-    alike = (c for c in clauses if c.entry in ("contact", "feeling") and all(p.noun in animate for p in c.phrases.values()))
+    alike = (
+        c for c in clauses if c.entry in ("contact", "feeling") and all(p.noun in animate for p in c.phrases.values())
+    )
     assert share(alike, lambda c: c.construction == "active") == 0.8
     unlike = (c for c in clauses if c.entry == "transfer" and c.phrases["patient"].noun not in animate)
     assert share(unlike, lambda c: c.construction == "double object") == 0.7
@@ -134,7 +139,11 @@ def test_words_that_yaml_would_convert_stay_words(write):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("agent: person", "agent: persn", "line 15, verbs.seeing.roles.agent: unknown category 'persn'; did you mean 'person'"),
+        (
+            "agent: person",
+            "agent: persn",
+            "line 15, verbs.seeing.roles.agent: unknown category 'persn'; did you mean 'person'",
+        ),
         ("{agent: person", "{agnt: person", "line 15.*unknown role 'agnt'; did you mean 'agent'"),
         ("    form:", "    from:", "line 11.*unknown key 'from'; did you mean 'form'"),
         ("nouns:\n", "nuons:\n", "line 3.*unknown key 'nuons'; did you mean 'nouns'"),
@@ -147,6 +156,7 @@ def test_words_that_yaml_would_convert_stay_words(write):
         ("person, patient: any", "cup, patient: thing", "line 15.*too few nouns"),
         ("events: ACT\nnouns", "events: ACT\nwithheld: {agent: person}\nnouns", "too few nouns.*withheld"),
         ("  thing: cup", "  person: cup", "line 5.*given twice"),
+        ("roles: action", "roles: act", "line 1.*the verb needs a role"),
         ("ann bob", "ann Ann", "share the concept ANN"),
         ("words: see", "words: [see", "line 15.*not valid YAML"),
         ("roles: action", "extends: englsh\nroles: action", "did you mean 'english'"),
@@ -157,6 +167,10 @@ def test_mistakes_are_placed_and_named(write, old, new, cause):
         Grammar(write(SMALL.replace(old, new)))
 
 
+def test_spaces_pasted_from_a_web_page(write):
+    assert Grammar(write(SMALL.replace(": ", ":\xa0"))).rules == Grammar(write(SMALL)).rules
+
+
 def test_a_tight_fit_is_sampled_without_retries(write):
     grammar = Grammar(write(SMALL.replace("patient: any", "patient: ann")))
     assert {item.sentence for item in grammar.sample(20, seed=1)} == {"bob ann o see ."}
@@ -165,7 +179,10 @@ def test_a_tight_fit_is_sampled_without_retries(write):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(12)), "aliases expand"),
+        (
+            "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(12)),
+            "aliases expand",
+        ),
         ("a: &a [*a]", "nested deeper"),
         ("a: " + "[" * 5000, "nested deeper"),
         ("#" * 300_000, "larger than the limit"),

@@ -58,7 +58,9 @@ def test_resting_bias_and_binding():
 
 
 def test_two_stage_choice_shares_half_among_the_other_words():
-    np.testing.assert_allclose(recorded(blank(word_choice="two-stage"), "word")[0], [1 / 2, 1 / 6, 1 / 6, 1 / 6], atol=1e-6)
+    np.testing.assert_allclose(
+        recorded(blank(word_choice="two-stage"), "word")[0], [1 / 2, 1 / 6, 1 / 6, 1 / 6], atol=1e-6
+    )
 
 
 def test_a_word_counts_only_above_one_half():
@@ -92,16 +94,30 @@ def test_decay_shrinks_only_its_links_and_fades():
 
 def test_three_quarters_of_sentences_are_heard(english):
     items = english.sample(100, seed=1)
-    shuffled, heard = experience(items, 0.75, seed=1)
+    shuffled, heard = experience(items, Settings(), seed=1)
     assert sum(heard) == 75
     assert sorted(item.words for item in shuffled) == sorted(item.words for item in items)
 
 
+def test_rehearsal_repeats_only_rare_kinds():
+    rare = Item(Message({"two": ("Y",)}), ("y", ".", "."))
+    epoch, _ = experience([ITEM] * 18 + [rare] * 2, Settings(rehearsal=0.8), seed=1)  # 0.8 of an average of 10
+    assert (epoch.count(ITEM), epoch.count(rare)) == (18, 8)
+
+
 def plain_error(w, vocabulary, item, heard, two_stage):
     """The manuscript's Dual-path on one sentence, written from its equations for autograd."""
-    bindings = torch.tensor([[6.0 * (c in item.message.roles.get(r, ())) for c in vocabulary.concepts] for r in vocabulary.roles])
+    bindings = torch.tensor(
+        [[6.0 * (c in item.message.roles.get(r, ())) for c in vocabulary.concepts] for r in vocabulary.roles]
+    )
     event = torch.tensor([item.message.events.get(name, 0.0) for name in vocabulary.events])
-    cword, cwhere2, context, what, error = torch.zeros(64), torch.zeros(4), torch.full((20,), 0.5), torch.full((52,), 0.5), 0
+    cword, cwhere2, context, what, error = (
+        torch.zeros(64),
+        torch.zeros(4),
+        torch.full((20,), 0.5),
+        torch.full((52,), 0.5),
+        0,
+    )
     for target in map(vocabulary.words.index, item.words):
         cwhat = (cword @ w["cword-cwhat"]).sigmoid()
         error += torch.nn.functional.binary_cross_entropy(cwhat, what.detach(), reduction="sum")
@@ -149,10 +165,14 @@ def test_every_layer_can_be_recorded_by_name(reference, architecture):
     speaker = reference.speaker(architecture)
     table = speaker.activations(CHASE)
     assert set(table.layer) == set(speaker.network.sizes) - {"bias"}
-    assert table[table.layer == "word"].groupby("position").activation.sum().tolist() == pytest.approx([1] * table.position.max(), abs=0.01)
+    assert table[table.layer == "word"].groupby("position").activation.sum().tolist() == pytest.approx(
+        [1] * table.position.max(), abs=0.01
+    )
 
 
-@pytest.mark.parametrize(("lesion", "links"), [("what-word", ["what-word"]), ("hidden-word", ["hidden-compress", "compress-word"])])
+@pytest.mark.parametrize(
+    ("lesion", "links"), [("what-word", ["what-word"]), ("hidden-word", ["hidden-compress", "compress-word"])]
+)
 def test_lesions_cut_their_share_and_leave_the_original_whole(reference, lesion, links):
     whole = reference.speaker()
     before = whole.network.weights.clone()
@@ -184,7 +204,10 @@ def test_mistakes_are_named(reference, call, cause):
 def test_a_language_without_event_features_runs():
     vocabulary = Vocabulary(TINY.words, TINY.concepts, TINY.roles, ())
     for architecture in ("dual-path", "prod-srn"):
-        network, item = Network(architecture, vocabulary, Settings(), seeds=[0]), Item(Message({"one": ("X",)}), ITEM.words)
+        network, item = (
+            Network(architecture, vocabulary, Settings(), seeds=[0]),
+            Item(Message({"one": ("X",)}), ITEM.words),
+        )
         Learner(network, [[item]], [[True]], Settings()).learn(150)
         assert Speaker(network, 6).say("one=X") == "x y ."
 
@@ -196,5 +219,9 @@ def test_rivals_see_the_message_but_not_the_words_to_come(english, kind):
     later = examples.target.clone()
     later[:, 3:] = 7
     torch.testing.assert_close(rival(examples._replace(target=later))[:, :4], rival(examples)[:, :4])
-    for changed in ({"concepts": examples.concepts.flip(0)}, {"events": examples.events + 1}, {"roles": 3 - examples.roles}):
+    for changed in (
+        {"concepts": examples.concepts.flip(0)},
+        {"events": examples.events + 1},
+        {"roles": 3 - examples.roles},
+    ):
         assert not torch.allclose(rival(examples._replace(**changed)), rival(examples))

@@ -13,12 +13,19 @@ from dualpath_lib.report.statistics import Estimate
 
 
 def tidy(rows):
-    return pd.DataFrame(rows).rename_axis("subject").reset_index().melt("subject", var_name="architecture", value_name="accuracy")
+    return (
+        pd.DataFrame(rows)
+        .rename_axis("subject")
+        .reset_index()
+        .melt("subject", var_name="architecture", value_name="accuracy")
+    )
 
 
 def test_interval_by_hand():
     estimate = Estimate.of(pd.Series([1, 2, 3, 4, math.nan]))  # standard error 0.6455, t(3) = 3.182
-    assert (estimate.mean, estimate.low, estimate.high, estimate.subjects) == pytest.approx((2.5, 0.446, 4.554, 4), abs=1e-3)
+    assert (estimate.mean, estimate.low, estimate.high, estimate.subjects) == pytest.approx(
+        (2.5, 0.446, 4.554, 4), abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,7 +46,9 @@ def test_a_degenerate_table_is_never_an_effect(rows, reason):
 @given(st.integers(0, 1000))
 def test_f_and_holm_agree_with_pingouin(seed):
     x = np.random.default_rng(seed).random((4, 3))
-    theirs = pingouin.rm_anova(tidy(x), dv="accuracy", within="architecture", subject="subject", correction=False).F.iloc[0]
+    theirs = pingouin.rm_anova(
+        tidy(x), dv="accuracy", within="architecture", subject="subject", correction=False
+    ).F.iloc[0]
     assert statistics.repeated_measures_f(x) == pytest.approx(theirs)
     p = x.flatten() ** 4
     np.testing.assert_allclose(statistics.holm(pd.Series(p)), pingouin.multicomp(p, method="holm")[1])
@@ -76,7 +85,9 @@ def test_scorecard_on_made_up_scores():
         ("linked-path", "late-change"): [-3, -4, math.nan],
     }
     rows = [(a, subject, measure, value) for (a, measure), each in values.items() for subject, value in enumerate(each)]
-    card = scorecard(Scores(pd.DataFrame(rows, columns=["architecture", "subject", "measure", "value"]))).set_index("id")
+    card = scorecard(Scores(pd.DataFrame(rows, columns=["architecture", "subject", "measure", "value"]))).set_index(
+        "id"
+    )
     assert card.verdict.to_dict() == {
         "learns.linked-path": "not replicated",
         "learns.dual-path": "replicated",

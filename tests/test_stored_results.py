@@ -19,7 +19,11 @@ def assert_same(recorded, today):
 @pytest.mark.parametrize("name", BOOK)
 def test_shipped_run(name):
     run, study = load(preset=name), BOOK[name]
-    assert (run.settings, tuple(run.architectures), len(run.subjects)) == (study.settings, study.architectures, study.subjects)
+    assert (run.settings, tuple(run.architectures), len(run.subjects)) == (
+        study.settings,
+        study.architectures,
+        study.subjects,
+    )
     assert run.grammar.rules == study.language.rules
     log = run.log().query("subject == 1 and epoch in (0, 5, 10, 15, 20)")
     recorded = {
@@ -28,7 +32,9 @@ def test_shipped_run(name):
     }
     assert_same(recorded, results.fingerprint(study))
     for row in run.log().query("epoch == epoch.max()").itertuples():
-        assert run.speaker(row.architecture, row.subject).produce(run.test_set).accuracy == pytest.approx(row.test, abs=0.2)
+        assert run.speaker(row.architecture, row.subject).produce(run.test_set).accuracy == pytest.approx(
+            row.test, abs=0.2
+        )
 
 
 @pytest.mark.parametrize("name", STUDIES)
@@ -47,7 +53,9 @@ def test_beyond_and_blicket():
 def test_experiments_score_as_they_did():
     recorded = stored.table("probe").set_index("id").value
     assert results.drifted(recorded, results.probe()) == []
-    assert results.drifted(recorded, recorded.mask(recorded.index == "dual-path:identity", -1)) == ["dual-path:identity"]
+    assert results.drifted(recorded, recorded.mask(recorded.index == "dual-path:identity", -1)) == [
+        "dual-path:identity"
+    ]
     probes = {stored.provenance(name)["probe"] for name in [*STUDIES, "blicket", "beyond"]}
     assert probes == {digest((stored.FOLDER / "probe.csv").read_text(encoding="utf-8"))}
 

@@ -87,7 +87,13 @@ def test_a_folder_of_other_things_is_left_alone(tmp_path, write, quick):
 
 @pytest.mark.parametrize(
     "name",
-    ["manifest.json", "grammar.yaml", "corpora/test.csv", "dual-path/subject-1/epoch-30.safetensors", "dual-path/subject-2/log.csv"],
+    [
+        "manifest.json",
+        "grammar.yaml",
+        "corpora/test.csv",
+        "dual-path/subject-1/epoch-30.safetensors",
+        "dual-path/subject-2/log.csv",
+    ],
 )
 def test_a_truncated_file_is_named(tmp_path, quick, name):
     dp.train(tmp_path, **quick)

@@ -93,7 +93,9 @@ def _print_pdf(page: Path, pdf: Path) -> None:
     flags += ["--no-pdf-header-footer", "--generate-pdf-document-outline", f"--user-data-dir={page.parent / 'profile'}"]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)  # it will not start as root otherwise
     pdf.unlink(missing_ok=True)
-    result = subprocess.run([chromium(), *flags, f"--print-to-pdf={pdf}", page.as_uri()], capture_output=True, check=False)
+    result = subprocess.run(
+        [chromium(), *flags, f"--print-to-pdf={pdf}", page.as_uri()], capture_output=True, check=False
+    )
     if not pdf.exists():
         raise InputError(f"Chromium printed no PDF:\n{result.stderr.decode(errors='replace')}")
 

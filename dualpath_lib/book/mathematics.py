@@ -18,8 +18,8 @@ def _svg(latex: str, *, inline: bool) -> str:
     _, top, width, height = map(float, svg.attrib["viewBox"].split())
     style = f"width:{width / SIZE:.2f}em;vertical-align:{-(top + height) / SIZE:.2f}em"
     body = drawing.svg().partition(">")[2]
-    label = html.escape(latex)
-    return f'<svg role="img" aria-label="{label}" viewBox="{svg.attrib["viewBox"]}" style="{style}" fill="currentColor">{body}'
+    attributes = f'aria-label="{html.escape(latex)}" viewBox="{svg.attrib["viewBox"]}" style="{style}"'
+    return f'<svg role="img" fill="currentColor" {attributes}>{body}'
 
 
 def _inline(writer: Any, node: nodes.Element) -> None:

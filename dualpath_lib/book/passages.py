@@ -59,7 +59,9 @@ def settings() -> str:
 
 
 def presets() -> str:
-    changes = {name: ", ".join(f"`{key}: {value}`" for key, value in values.items()) for name, values in PRESETS.items()}
+    changes = {
+        name: ", ".join(f"`{key}: {value}`" for key, value in values.items()) for name, values in PRESETS.items()
+    }
     rows = [f"| `{name}` | {text or 'none'} |" for name, text in changes.items()]
     return "\n".join(["| preset | changes from the defaults |", "| :-- | :-- |", *rows])
 

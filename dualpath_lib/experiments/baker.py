@@ -35,7 +35,9 @@ def _trials(speaker: Speaker, chosen: list[Item]) -> pd.DataFrame:
     wrong = production.said != production.target
     verb_right, frame_right = ~wrong[at_verb], wrong.sum(1) == wrong[at_verb]
     gave = production.said[at_verb] == index["give"]
-    outcome = np.select([frame_right & verb_right, frame_right & gave, frame_right, verb_right], OUTCOMES[:4], OUTCOMES[4])
+    outcome = np.select(
+        [frame_right & verb_right, frame_right & gave, frame_right, verb_right], OUTCOMES[:4], OUTCOMES[4]
+    )
 
     def lead(link: str) -> np.ndarray:  # (sentences, from): weight to the target verb minus weight to "give"
         weights = links[link][0].numpy()
@@ -68,7 +70,9 @@ def trials(run: Run) -> pd.DataFrame:
     chosen = [item for verb in VERBS for item in items(run, verb)]
     return pd.concat(
         [
-            _trials(run.speaker("dual-path", subject, epoch), chosen).assign(preset=run.preset, subject=subject, epoch=epoch)
+            _trials(run.speaker("dual-path", subject, epoch), chosen).assign(
+                preset=run.preset, subject=subject, epoch=epoch
+            )
             for subject in run.subjects
             for epoch in EPOCHS
         ],

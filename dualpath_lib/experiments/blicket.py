@@ -66,7 +66,9 @@ def grown(old: Speaker, grammar: Grammar) -> Speaker:
     return new
 
 
-def learn_blicket(run: Run, architecture: str, subject: int, regimes: Sequence[str] = REGIMES, lessons: Sequence[int] = (0, *LESSONS)) -> pd.DataFrame:
+def learn_blicket(
+    run: Run, architecture: str, subject: int, regimes: Sequence[str] = REGIMES, lessons: Sequence[int] = (0, *LESSONS)
+) -> pd.DataFrame:
     """Accuracy on each test, and on `old sentences`, before teaching and after lessons of each size.
 
     A lesson is taught `alone`, or `mixed` in with the subject's own training set, at the run's final rate.
@@ -74,7 +76,7 @@ def learn_blicket(run: Run, architecture: str, subject: int, regimes: Sequence[s
     grammar, old = with_blicket(english(run)), run.speaker(architecture, subject)
     items = tests(grammar, run.seed) | {"old sentences": run.test_set[:OLD_SENTENCES]}
     settings = run.settings.model_copy(update={"rate": run.settings.final_rate})
-    old_items, old_heard = experience(run.training_set(subject), settings.heard_share, seed=subject)
+    old_items, old_heard = experience(run.training_set(subject), settings, seed=subject)
     rows = []
     for regime in regimes:
         for size in lessons:

@@ -41,7 +41,7 @@ def record(run: Run) -> pd.DataFrame:
 
 
 def _compress(words: pd.DataFrame) -> list[str]:
-    return list(words.filter(regex=r"^C\d+$"))
+    return list(words.filter(regex=r"^C\d+$").columns)
 
 
 def by_word_class(words: pd.DataFrame) -> pd.DataFrame:

@@ -50,15 +50,21 @@ def new_rival(kind: Kind, subject: int) -> torch.nn.Module:
         return rival(english().vocabulary, width)
 
 
-def teach(rival: torch.nn.Module, items: Sequence[Item], *, seed: int, rate: float, decay: float, updates: int) -> float:
+def teach(
+    rival: torch.nn.Module, items: Sequence[Item], *, seed: int, rate: float, decay: float, updates: int
+) -> float:
     """Train with AdamW, a short warm-up and a linear fall in the rate. Returns the last batch's error."""
     examples, generator = Examples.of(items, english().vocabulary), torch.Generator().manual_seed(seed)
-    order = torch.cat([torch.randperm(len(items), generator=generator) for _ in range(updates * BATCH // len(items) + 1)])
+    order = torch.cat(
+        [torch.randperm(len(items), generator=generator) for _ in range(updates * BATCH // len(items) + 1)]
+    )
     optimiser = torch.optim.AdamW(rival.parameters(), betas=(0.9, 0.98), weight_decay=decay, fused=True)
     with one_core(), torch.inference_mode(False):
         for update in range(updates):
             batch = examples.take(order[update * BATCH : (update + 1) * BATCH])
-            error = torch.nn.functional.cross_entropy(rival(batch).flatten(0, 1), batch.target.flatten(), ignore_index=PAST_END)
+            error = torch.nn.functional.cross_entropy(
+                rival(batch).flatten(0, 1), batch.target.flatten(), ignore_index=PAST_END
+            )
             optimiser.zero_grad()
             error.backward()
             optimiser.param_groups[0]["lr"] = rate * min((update + 1) / 50, 1 - update / updates)
@@ -71,7 +77,9 @@ def _test_set(seed: int) -> list[Item]:
     return english().sample(Settings().test_sentences, seed=f"test {seed}")
 
 
-def _rival_scores(folder: Path, kind: Kind, subject: int, size: int, values: Mapping[str, Any], seed: int) -> pd.DataFrame:
+def _rival_scores(
+    folder: Path, kind: Kind, subject: int, size: int, values: Mapping[str, Any], seed: int
+) -> pd.DataFrame:
     """Train one rival, unless its weights are already in `folder`, and score it."""
     grammar, rival = english(), new_rival(kind, subject)
     training_set = grammar.sample(size, seed=subject, training=True)
@@ -102,7 +110,9 @@ def dual_path_study(preset: str, size: int, values: Mapping[str, Any]) -> Study:
 
 
 def _dual_path_scores(folder: Path, study: Study) -> pd.DataFrame:
-    run = study.train(folder / f"{study.preset}-{study.seed}-{digest(repr(study.settings))[:12]}", jobs=1, progress=False)
+    run = study.train(
+        folder / f"{study.preset}-{study.seed}-{digest(repr(study.settings))[:12]}", jobs=1, progress=False
+    )
     return symbolic.final(symbolic.accuracy(run)).assign(training_size=study.settings.sentences)
 
 
@@ -137,9 +147,9 @@ def best(tuning: pd.DataFrame) -> dict[Kind, dict[str, Any]]:
 
 def contest(folder: Path, tuning: pd.DataFrame, jobs: int) -> pd.DataFrame:
     """Every contender at every size, on fresh subjects. `modern` joins as it is, with no further tuning."""
-    chosen = best(tuning) | {(DUAL, "modern"): {}}
+    chosen = best(tuning)
     work = [
-        joblib.delayed(_dual_path_scores)(folder, dual_path_study(preset, size, chosen[DUAL, preset]))
+        joblib.delayed(_dual_path_scores)(folder, dual_path_study(preset, size, chosen.get((DUAL, preset), {})))
         for preset, size in product(["resting-bias", "modern"], SIZES)
     ]
     work += [

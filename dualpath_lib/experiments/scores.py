@@ -75,4 +75,6 @@ def scores(run: Run, subject: int, severities: Sequence[float] = ()) -> pd.DataF
             found |= dict(_lesion_detail_rows(run, aphasia.fixed_sizes(run, sizes), severities[1]))
         rows += [(DUAL, *row) for row in found.items()]
     result = pd.DataFrame(rows, columns=["architecture", "measure", "value"]).astype({"value": float})
-    return result.assign(subject=subject)[["architecture", "subject", "measure", "value"]].sort_values("architecture", kind="stable")
+    return result.assign(subject=subject)[["architecture", "subject", "measure", "value"]].sort_values(
+        "architecture", kind="stable"
+    )

@@ -1,7 +1,8 @@
 """The training runs behind the book, by name.
 
 The chapters on the paper use subjects 1 to 4. The scorecard and the sensitivity studies use fresh
-subjects from 101. Anything that involved trying things out used development subjects from 901.
+subjects from 101, and the
+chapter on the modern preset from 201. Anything that involved trying things out used development subjects from 901.
 """
 
 from collections.abc import Mapping
@@ -94,15 +95,15 @@ SEARCH = {
 
 
 def _modern(label: str, **undone: Any) -> Study:
-    return Study(label, (DUAL,), preset="modern", values=undone)
+    return Study(label, (DUAL,), seed=201, preset="modern", values=undone)
 
 
 ABLATIONS = {
     "modern": _modern("modern"),
     "modern-no-bias": _modern("no resting bias", resting_bias=0),
     "modern-flat": _modern("flat word choice", word_choice="flat"),
-    "modern-no-compress-decay": _modern("no compress decay", compress_decay=0),
-    "modern-no-context-decay": _modern("no context decay", context_decay=0),
+    "modern-no-compress-decay": _modern("no decay", compress_decay=0),
+    "modern-no-rehearsal": _modern("no rehearsal", rehearsal=0),
     "modern-slow": _modern("the paper's rate and batch", rate=0.2, final_rate=0.05, batch_size=0),
 }
 

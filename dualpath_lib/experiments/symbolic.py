@@ -24,11 +24,20 @@ def english(run: Run) -> Grammar:
     return run.grammar
 
 
-def _novel_adjectives(grammar: Grammar, seed: str) -> Iterator[Clause]:
-    rules, dice = grammar.rules, Dice(f"adjectives {seed}")
-    animate = set(rules.nouns["animate"])
+def _animate_only(grammar: Grammar) -> list[str]:
+    rules, animate = grammar.rules, set(grammar.rules.nouns["animate"])
     groups = [group for group in rules.adjectives.values() if animate.issuperset(rules.nouns_in(group.nouns))]
-    adjectives = [word for group in groups for word in group.words]
+    return [word for group in groups for word in group.words]
+
+
+def _novel_pair(grammar: Grammar, item: Item) -> int:
+    """Where in an adjective item the novel adjective stands."""
+    adjectives, animate = _animate_only(grammar), grammar.rules.nouns["animate"]
+    return next(i for i, word in enumerate(item.words) if word in adjectives and item.words[i + 1] not in animate)
+
+
+def _novel_adjectives(grammar: Grammar, seed: str) -> Iterator[Clause]:
+    dice, adjectives, animate = Dice(f"adjectives {seed}"), _animate_only(grammar), grammar.rules.nouns["animate"]
     for clause in grammar.clauses(seed=seed):
         if roles := [role for role, phrase in clause.phrases.items() if phrase.noun not in animate]:
             role = dice.pick(roles)
@@ -119,16 +128,15 @@ def adjective_errors(run: Run, architecture: str = "dual-path") -> pd.DataFrame:
     """For each subject, the percentage of novel-adjective sentences that first go wrong in each place."""
     grammar, rows = english(run), []
     chosen = items(run, "adjective", run.subjects[0])
-    animate_only, animate = set(grammar.rules.adjectives["animate-only"].words), set(grammar.rules.nouns["animate"])
     for subject in run.subjects:
         production = run.speaker(architecture, subject).produce(chosen)
         counts = dict.fromkeys(["at the adjective", "at its noun", "before the pair", "after the pair"], 0.0)
         for item, said, target in zip(chosen, production.said, production.target, strict=True):
-            words = item.words
-            place = next((i for i, word in enumerate(words) if word in animate_only and words[i + 1] not in animate), 0)
             if (said != target).any():
-                gap = int((said != target).argmax()) - place
-                kind = {0: "at the adjective", 1: "at its noun"}.get(gap, f"{'before' if gap < 0 else 'after'} the pair")
+                gap = int((said != target).argmax()) - _novel_pair(grammar, item)
+                kind = {0: "at the adjective", 1: "at its noun"}.get(
+                    gap, f"{'before' if gap < 0 else 'after'} the pair"
+                )
                 counts[kind] += 100 / len(chosen)
         rows += [(subject, kind, share) for kind, share in counts.items()]
     return pd.DataFrame(rows, columns=["subject", "place", "percent"])
@@ -158,3 +166,21 @@ def training_errors(run: Run, architecture: str = "no-event-semantics") -> pd.Da
         }
         rows += [(subject, kind, 100 * right.mean()) for kind, right in kinds.items()]
     return pd.DataFrame(rows, columns=["subject", "kind", "accuracy"])
+
+
+def adjective_by_phrase(run: Run) -> pd.DataFrame:
+    """Dual-path's accuracy on the adjective test, by whether a determiner comes before the novel pair."""
+    grammar, chosen = english(run), items(run, "adjective", run.subjects[0])
+    opened = [item.words[_novel_pair(grammar, item) - 1] in ("a", "the") for item in chosen]
+    phrase = ["after a determiner" if yes else "with no determiner" for yes in opened]
+    tables = [
+        pd.DataFrame(
+            {
+                "subject": subject,
+                "phrase": phrase,
+                "accuracy": 100 * run.speaker("dual-path", subject).produce(chosen).correct,
+            }
+        )
+        for subject in run.subjects
+    ]
+    return pd.concat(tables).groupby(["subject", "phrase"]).accuracy.mean().reset_index().assign(preset=run.preset)

@@ -13,6 +13,7 @@ from dualpath_lib.language.message import END, MAX_SENTENCE, Item, Message, fiel
 
 MAX_BYTES = 50_000_000
 MAX_SENTENCES = 100_000
+LABELS = {"L": "label", "LABEL": "label"}  # the fields of a `mess:` line that are columns, not roles
 MAX_HEADER_LINE = 50  # the header must be among this many non-empty lines
 
 
@@ -158,8 +159,8 @@ def _pairs(text: str, path: str | Path) -> Iterator[Item]:
     for place, line in lines:
         with at(place):
             pairs = fields(_after("mess", line))
-            message = Message.from_fields(pair for pair in pairs if pair[0] not in ("L", "LABEL"))
-            extras = {"label": value for name, value in pairs if name in ("L", "LABEL")}
+            message = Message.from_fields(pair for pair in pairs if pair[0] not in LABELS)
+            extras = {LABELS[name]: value for name, value in pairs if name in LABELS}
         next_place, next_line = next(lines, (place, "the end of the file"))
         with at(next_place):
             words = _words(_after("sent", next_line))
@@ -180,6 +181,6 @@ def _bilingual(text: str, path: str | Path) -> Iterator[Item]:
             if not marks:
                 raise InputError("expected `sentence ## message`")
             pairs = fields(rest)
-            extras = {"language": value for name, value in pairs if name.lower() == "target-lang"}
-            item = Item(Message.from_fields(pairs), _words(sentence), extras, place)
+            language = {name.lower(): value for name, value in pairs}.get("target-lang")
+            item = Item(Message.from_fields(pairs), _words(sentence), {"language": language} if language else {}, place)
         yield item

@@ -205,7 +205,9 @@ class Grammar:
         roles = {role.lower(): unique([[c.upper() for c in bound.get(role, ()) if c]]) for role in rules.roles}
         feature = rules.verbs[clause.entry].feature
         events = [(feature if e == FEATURE else e).upper() for e in rules.constructions[clause.construction].events]
-        return Message({role: concepts for role, concepts in roles.items() if concepts}, ranked(events, rules.prominence))
+        return Message(
+            {role: concepts for role, concepts in roles.items() if concepts}, ranked(events, rules.prominence)
+        )
 
     def express(self, clause: Clause) -> Item:
         words = tuple(token.word for token in self.tokens(clause))

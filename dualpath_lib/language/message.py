@@ -82,6 +82,11 @@ class Message:
                 roles[name.lower()] = tuple(dict.fromkeys([*roles.get(name.lower(), ()), *concepts]))
         return cls(roles, events)
 
+    @property
+    def bindings(self) -> list[tuple[str, str]]:
+        """Every (role, concept) pair."""
+        return [(role, concept) for role, concepts in self.roles.items() for concept in concepts]
+
     def event_text(self, separator: str = " ") -> str:
         return separator.join(name if level == 1 else f"{name}:{level}" for name, level in self.events.items())
 

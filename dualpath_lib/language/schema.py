@@ -160,7 +160,8 @@ def checked(document: Document) -> Rules:
         insist((key,), len(set(map(fold, given))) == len(given), "a name is given twice")
     reserved = {"verb", "preposition", "events", "event-sem", "target-lang"} & {role.lower() for role in rules.roles}
     insist(("roles",), not reserved, f"{min(reserved, default='')!r} is reserved; call the role something else")
-    require(("verb_role",), "role", [rules.verb_role], rules.roles)
+    cause = f"the verb needs a role: add {rules.verb_role!r} to `roles`, or name one of them as `verb_role`"
+    insist(("roles",), rules.verb_role in rules.roles, cause)
     arguments = [role for role in rules.roles if role != rules.verb_role]
     categories = dict.fromkeys([*rules.nouns, *rules.all_nouns, ANY])
 
@@ -184,7 +185,11 @@ def checked(document: Document) -> Rules:
         insist(keys, VERB in form, f"the form has no {VERB}")
         insist(keys, PREPOSITION not in form or rules.prepositions, "the grammar lists no prepositions")
         insist(keys, END not in form, "leave out the end marker, which is added to every sentence")
-        insist(keys, rules.longest(construction) <= MAX_SENTENCE, f"its sentences can pass the limit of {MAX_SENTENCE} words")
+        insist(
+            keys,
+            rules.longest(construction) <= MAX_SENTENCE,
+            f"its sentences can pass the limit of {MAX_SENTENCE} words",
+        )
         require(("constructions", name, "events"), "event feature", construction.events, [*rules.events, FEATURE])
 
     for name, entry in rules.verbs.items():

@@ -19,21 +19,26 @@ class Design(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    hidden: int = Field(20, ge=1, le=2000, description="Hidden and context units of the what-where networks")
-    srn_hidden: int = Field(50, ge=1, le=2000, description="Hidden and context units of Prod-SRN")
-    compress: int = Field(10, ge=1, le=2000, description="Units between hidden and word")
-    ccompress: int = Field(10, ge=1, le=2000, description="Units between cword and hidden")
-    binding: float = Field(6, gt=0, le=100, description="The weight that binds a concept to a role")
-    resting_bias: float = Field(0, ge=-100, le=100, description="Fixed bias of the what and cwhat units")
-    context: Literal["mean", "copy"] = Field("mean", description="`mean` of old context and hidden, or a `copy`")
-    cwhere2: Literal["mean", "sum"] = Field("mean", description="`mean` or `sum` of old cwhere2 and cwhere")
+    hidden: int = Field(default=20, ge=1, le=2000, description="Hidden and context units of the what-where networks")
+    srn_hidden: int = Field(default=50, ge=1, le=2000, description="Hidden and context units of Prod-SRN")
+    compress: int = Field(default=10, ge=1, le=2000, description="Units between hidden and word")
+    ccompress: int = Field(default=10, ge=1, le=2000, description="Units between cword and hidden")
+    binding: float = Field(default=6, gt=0, le=100, description="The weight that binds a concept to a role")
+    resting_bias: float = Field(default=0, ge=-100, le=100, description="Fixed bias of the what and cwhat units")
+    context: Literal["mean", "copy"] = Field(
+        default="mean", description="`mean` of old context and hidden, or a `copy`"
+    )
+    cwhere2: Literal["mean", "sum"] = Field(default="mean", description="`mean` or `sum` of old cwhere2 and cwhere")
     heard: Literal["alone", "added"] = Field(
-        "alone", description="A heard word reaches cword `alone`, or `added` to the network's own output"
+        default="alone", description="A heard word reaches cword `alone`, or `added` to the network's own output"
     )
     word_choice: Literal["flat", "two-stage"] = Field(
-        "flat", description="One `flat` soft-max over all words, or a `two-stage` choice that starts with the common ones"
+        default="flat",
+        description="One `flat` soft-max over all words, or a `two-stage` choice that starts with the common ones",
     )
-    weight_range: float = Field(1, gt=0, le=100, description="Weights start uniform between minus and plus this")
+    weight_range: float = Field(
+        default=1, gt=0, le=100, description="Weights start uniform between minus and plus this"
+    )
 
 
 @dataclass(frozen=True)

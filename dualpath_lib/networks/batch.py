@@ -5,17 +5,15 @@ layer lie side by side. A corpus passes through it in chunks small enough for th
 cache. Within a chunk the longest sentences come first, so later words use fewer columns.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dualpath_lib.language.message import Item
-from dualpath_lib.networks.architectures import Layer
+from dualpath_lib.language.message import Item, Message, Vocabulary
 
 if TYPE_CHECKING:
     from dualpath_lib.networks.network import Network
@@ -25,14 +23,23 @@ ALIGN = 16  # columns come in multiples of this, which vector instructions handl
 
 
 @dataclass
-class Step:
-    """One word position in one chunk. Tensors are views, shaped (subjects, units or 1, sentences)."""
+class Views:
+    """The first columns of a workspace, by layer. Each view is shaped (subjects, units, sentences)."""
 
     activity: dict[str, Tensor]
     inputs: dict[str, Tensor]  # all that feeds a layer through learned weights
     error: dict[str, Tensor]
     transposed_error: dict[str, Tensor]
-    input_error: dict[str, Tensor]
+    input_error: dict[str, Tensor]  # the error of those inputs that were computed at this word
+    summed_error: Tensor  # all the rows of the error that are built up by adding
+    flat_activity: Tensor
+    flat_error: Tensor
+
+
+@dataclass
+class Step(Views):
+    """One word position in one chunk. Its own tensors are shaped (subjects, 1, sentences)."""
+
     target: Tensor  # the right word's unit
     previous_target: Tensor
     live: Tensor  # 1 where the sentence has a word at this position, else 0
@@ -40,59 +47,132 @@ class Step:
     heard: Tensor  # 1 where the sentence is heard, 0 where it is produced
     own_voice: Tensor  # 1 where the network's output is fed back
     bindings: dict[str, Tensor]  # for each bound layer, its end of every binding, as a place in the flat tensors
-    flat_activity: Tensor
-    flat_error: Tensor
-    summed_error: Tensor  # the rows of the error that are built up by adding
 
-    def spread_activity(self, source: str, to: str, weight: float) -> None:
-        flat = self.flat_activity
+    def spread(self, flat: Tensor, source: str, to: str, weight: float) -> None:
+        """Send activity or error along the message's bindings, from one layer to another."""
         flat.index_add_(0, self.bindings[to], flat.index_select(0, self.bindings[source]), alpha=weight)
 
-    def spread_error(self, source: str, to: str, weight: float) -> None:
-        flat = self.flat_error
-        flat.index_add_(0, self.bindings[to], flat.index_select(0, self.bindings[source]), alpha=weight)
 
-    def clear_error(self) -> None:
-        self.summed_error.zero_()
+class Workspace:
+    """The activity and error of every unit, for `width` sentences of each subject."""
+
+    def __init__(self, network: "Network", subjects: int, width: int) -> None:
+        self.network, self.width, self.device = network, width, network.weights.device
+        self.rows: dict[str, slice] = {}
+        start = {memory.name: memory.start for memory in network.memories}
+        resting: list[float] = []
+        blocks = [[name for name in layer.inputs if name != "bias"] for layer in network.layers]
+        blocks += [[layer.name] for layer in network.table]
+        adding = {layer.name for layer in network.layers} - {"word"}
+        for block in sorted(filter(None, blocks), key=adding.isdisjoint):
+            if self.rows.keys().isdisjoint(block):
+                for name in block:
+                    self.rows[name] = slice(len(resting), len(resting) + network.sizes[name])
+                    resting += [start.get(name, 0.0)] * network.sizes[name]
+                self.rows["bias"] = slice(len(resting), len(resting) + 1)  # one follows every block
+                resting.append(1.0)
+        self.summed = max(self.rows[name].stop for name in adding)
+        self.resting = torch.tensor(resting, device=self.device)[:, None]
+        stride = width + ALIGN * (width % 128 == 0)  # rows a power of two apart would evict each other from the cache
+        self.activity, self.error = torch.zeros(2, subjects, len(resting), stride, device=self.device)
+        self._views: dict[int, Views] = {}
+
+    def views(self, n: int) -> Views:
+        if n not in self._views:
+            network, activity, error = self.network, self.activity[..., :n], self.error[..., :n]
+            first = {layer.name: self.rows[layer.inputs[0]].start for layer in network.layers if layer.inputs}
+            errors = {layer.name: error[:, self.rows[layer.name]] for layer in network.layers}
+            self._views[n] = Views(
+                activity={name: activity[:, rows] for name, rows in self.rows.items()},
+                inputs={name: activity.narrow(1, row, network.shapes[name][0]) for name, row in first.items()},
+                error=errors,
+                transposed_error={name: view.mT for name, view in errors.items()},
+                input_error={name: error.narrow(1, first[name], size) for name, size in network.upstream.items()},
+                summed_error=error[:, : self.summed],
+                flat_activity=self.activity.view(-1),
+                flat_error=self.error.view(-1),
+            )
+        return self._views[n]
+
+    def places(self, layer: str, subject: np.ndarray, unit: np.ndarray, column: np.ndarray) -> Tensor:
+        """Where these units of a layer are in the flat tensors."""
+        _, height, stride = self.activity.shape
+        return torch.as_tensor((subject * height + self.rows[layer].start + unit) * stride + column, device=self.device)
 
 
-@dataclass
+def _aligned(columns: int) -> int:
+    return -(-columns // ALIGN) * ALIGN
+
+
+def _input_levels(message: Message, vocabulary: Vocabulary, layer: str) -> Mapping[int, float]:
+    """The units that a message turns on, in the `event` layer or in Prod-SRN's `message` layer."""
+    events = {vocabulary.index["event feature"][name]: level for name, level in message.events.items()}
+    if layer == "event":
+        return events
+    slots = vocabulary.slots
+    bound = {slots[binding]: 1.0 for binding in message.bindings if binding in slots}
+    return bound | {len(slots) + unit: level for unit, level in events.items()}
+
+
 class Chunk:
-    """Sentences that go through the network together. `order[subject, column]` is a place in the corpus."""
+    """Sentences that go through the network together. `order[subject][column]` is a place in that subject's corpus."""
 
-    steps: list[Step]
-    order: Tensor
-    activity: Tensor
-    resting: Tensor  # (units, 1): every unit's value at the start of a sentence
-    message_places: Tensor
-    message_levels: Tensor
+    def __init__(
+        self,
+        space: Workspace,
+        corpora: Sequence[Sequence[Item]],
+        heard: Sequence[Sequence[bool]] | None,
+        order: list[list[int]],
+    ) -> None:
+        self.space, self.order = space, order
+        network, index = space.network, space.network.vocabulary.index
+        entries = sorted((column, subject, i) for subject, own in enumerate(order) for column, i in enumerate(own))
+        longest = max(len(corpora[subject][i].words) for _, subject, i in entries)
+        words = np.full((longest, len(corpora), 1, space.width), -1)
+        hears = np.zeros(words.shape[1:], np.float32)
+        static = "message" if "message" in space.rows else "event"
+        bindings, units = [], []
+        levels: list[float] = []
+        for column, subject, i in entries:
+            item = corpora[subject][i]
+            words[: len(item.words), subject, 0, column] = [index["word"][word] for word in item.words]
+            hears[subject, 0, column] = heard is not None and heard[subject][i]
+            bindings += [(subject, index["role"][r], index["concept"][c], column) for r, c in item.message.bindings]
+            turned_on = _input_levels(item.message, network.vocabulary, static)
+            units += [(subject, unit, column) for unit in turned_on]
+            levels += turned_on.values()
+        self.message_places = space.places(static, *np.array(units, np.int64).reshape(-1, 3).T)
+        self.message_levels = torch.tensor(levels, dtype=torch.float32, device=space.device)
+        self.steps = self._steps(words, hears, np.array(bindings, np.int64).reshape(-1, 4))
+
+    def _steps(self, words: np.ndarray, hears: np.ndarray, bindings: np.ndarray) -> list[Step]:
+        space, network = self.space, self.space.network
+        subject, role, concept, column = bindings.T
+        bound = [name for layer in network.layers if layer.bound for name in (layer.name, layer.bound)]
+        ends = {name: space.places(name, subject, role if "where" in name else concept, column) for name in bound}
+        target = torch.as_tensor(words.clip(min=0), device=space.device)
+        live = torch.as_tensor(words >= 0, dtype=torch.float32, device=space.device)
+        heard = torch.as_tensor(hears, device=space.device)
+        own_voice = 1 - heard * (network.design.heard == "alone")
+        steps = []
+        for t, unfinished in enumerate((words >= 0).sum(3).max((1, 2)).tolist()):
+            n = _aligned(unfinished)
+            step = Step(
+                **vars(space.views(n)),
+                target=target[t, ..., :n],
+                previous_target=target[t - 1, ..., :n],
+                live=live[t, ..., :n],
+                minus_live=-live[t, ..., :n],
+                heard=heard[..., :n],
+                own_voice=own_voice[..., :n],
+                bindings={name: end[: int(np.searchsorted(column, n))] for name, end in ends.items()},
+            )
+            steps.append(step)
+        return steps
 
     def reset(self) -> None:
-        self.activity.copy_(self.resting).view(-1).index_copy_(0, self.message_places, self.message_levels)
-
-
-def _layout(network: "Network") -> tuple[dict[str, slice], dict[str, slice], list[float]]:
-    """The rows of each layer, the rows of each layer's inputs, and every row's value at the start."""
-    start = {memory.name: memory.start for memory in network.memories}
-    rows: dict[str, slice] = {}
-    resting: list[float] = []
-    blocks = [[name for name in layer.inputs if name != "bias"] for layer in network.layers if layer.inputs]
-    blocks += [[layer.name] for layer in network.table]
-    computed = {layer.name for layer in network.layers} - {"word"}
-    first: dict[tuple[str, ...], int] = {}
-    for block in sorted(blocks, key=lambda block: not computed.intersection(block)):
-        if tuple(block) not in first and not rows.keys() & block:
-            first[tuple(block)] = len(resting)
-            for name in block:
-                rows[name] = slice(len(resting), len(resting) + network.sizes[name])
-                resting += [start.get(name, 0.0)] * network.sizes[name]
-            resting.append(1.0)  # the bias unit
-    inputs = {}
-    for layer in network.layers:
-        if layer.inputs:
-            row = first[tuple(name for name in layer.inputs if name != "bias")]
-            inputs[layer.name] = slice(row, row + network.shapes[layer.name][0])
-    return rows, inputs, resting
+        """Put every unit as it is at the start of these sentences."""
+        self.space.activity.copy_(self.space.resting).view(-1).index_copy_(0, self.message_places, self.message_levels)
 
 
 def chunked(
@@ -102,94 +182,17 @@ def chunked(
     heard: Sequence[Sequence[bool]] | None = None,
     size: int = CHUNK,
 ) -> list[Chunk]:
-    """Lay out one corpus per subject, all equally long. Without `heard`, every sentence is produced."""
-    vocabulary, device = network.vocabulary, network.weights.device
-    index, subjects, total = vocabulary.index, len(corpora), len(corpora[0])
-    spans = np.array_split(np.arange(total), -(-total // size))
-    width = -(-len(spans[0]) // ALIGN) * ALIGN
-    stride = width + ALIGN * (width % 128 == 0)  # rows a power of two apart would evict each other from the cache
-    rows, inputs, resting = _layout(network)
-    activity, error = torch.zeros(2, subjects, len(resting), stride, device=device)
-    layers = {layer.name: layer for layer in network.layers}
-    bound = {}  # whether each bound layer holds roles or concepts
-    for layer in network.layers:
-        if layer.bound:
-            bound |= {name: "where" in name for name in (layer.name, layer.bound)}
-    summed = max(rows[name].stop for name in layers if name != "word")
+    """Lay out one corpus per subject. Without `heard`, every sentence is produced.
 
-    @cache
-    def views(n: int) -> tuple[dict[str, Tensor], ...]:
-        errors = {name: error[:, rows[name], :n] for name in layers}
-        return (
-            {name: activity[:, span, :n] for name, span in rows.items()},
-            {name: activity[:, span, :n] for name, span in inputs.items()},
-            errors,
-            {name: view.mT for name, view in errors.items()},
-            {name: error[:, span.start : span.start + upstream(layers[name]), :n] for name, span in inputs.items()},
-        )
-
-    def upstream(layer: Layer) -> int:
-        return sum(network.sizes[name] for name in layer.inputs if name in layers)
-
-    def places(subject: np.ndarray, row: np.ndarray, column: np.ndarray) -> Tensor:
-        return torch.as_tensor((subject * len(resting) + row) * stride + column, device=device)
-
-    chunks = []
-    for span in spans:
-        order = [sorted(span.tolist(), key=lambda i: -len(corpus[i].words)) for corpus in corpora]
-        longest = max(len(corpus[columns[0]].words) for corpus, columns in zip(corpora, order, strict=True))
-        words = np.full((longest, subjects, 1, width), -1)
-        hears = np.zeros((subjects, 1, width), np.float32)
-        bindings, message, levels = [], [], []
-        for column in range(len(span)):
-            for subject, corpus in enumerate(corpora):
-                item = corpus[order[subject][column]]
-                words[: len(item.words), subject, 0, column] = [index["word"][word] for word in item.words]
-                hears[subject, 0, column] = heard is not None and heard[subject][order[subject][column]]
-                pairs = [(role, concept) for role, concepts in item.message.roles.items() for concept in concepts]
-                bindings += [(subject, index["role"][r], index["concept"][c], column) for r, c in pairs]
-                units = {index["event feature"][name]: level for name, level in item.message.events.items()}
-                if "message" in rows:
-                    slots = vocabulary.slots
-                    units = {len(slots) + unit: level for unit, level in units.items()}
-                    units |= {slots[pair]: 1.0 for pair in pairs if pair in slots}
-                message += [(subject, unit, column) for unit in units]
-                levels += units.values()
-        who, role, concept, columns = np.array(bindings, np.int64).reshape(-1, 4).T
-        ends = {name: places(who, rows[name].start + (role if bound[name] else concept), columns) for name in bound}
-        target = torch.as_tensor(words.clip(min=0), device=device)
-        live = torch.as_tensor(words >= 0, dtype=torch.float32, device=device)
-        listening = torch.as_tensor(hears, device=device)
-        own_voice = 1 - listening * (network.design.heard == "alone")
-        steps = []
-        for t in range(longest):
-            n = -(-int((words[t] >= 0).sum(-1).max()) // ALIGN) * ALIGN
-            count = int(np.searchsorted(columns, n))
-            steps.append(
-                Step(
-                    *views(n),
-                    target=target[t, ..., :n],
-                    previous_target=target[t - 1, ..., :n],
-                    live=live[t, ..., :n],
-                    minus_live=-live[t, ..., :n],
-                    heard=listening[..., :n],
-                    own_voice=own_voice[..., :n],
-                    bindings={name: end[:count] for name, end in ends.items()},
-                    flat_activity=activity.view(-1),
-                    flat_error=error.view(-1),
-                    summed_error=error[:, :summed, :n],
-                )
-            )
-        who, unit, columns = np.array(message, np.int64).reshape(-1, 3).T
-        first = rows["message" if "message" in rows else "event"].start
-        chunks.append(
-            Chunk(
-                steps,
-                torch.tensor(order),
-                activity,
-                torch.tensor(resting, device=device)[:, None],
-                places(who, first + unit, columns),
-                torch.tensor(levels, dtype=torch.float32, device=device),
-            )
-        )
-    return chunks
+    Each corpus is split evenly, into as many chunks of at most `size` as the longest needs.
+    """
+    parts = -(-max(map(len, corpora)) // size)
+    orders = [
+        [
+            sorted(span.tolist(), key=lambda i: -len(corpus[i].words))
+            for span in np.array_split(range(len(corpus)), parts)
+        ]
+        for corpus in corpora
+    ]
+    space = Workspace(network, len(corpora), _aligned(max(len(own[0]) for own in orders)))
+    return [Chunk(space, corpora, heard, list(order)) for order in zip(*orders, strict=True)]

@@ -3,7 +3,7 @@
 Every tensor is shaped (subjects, units, sentences), so that one matrix product serves
 many sentences and, on a GPU, many subjects. No error crosses from one word to the next,
 so back-propagation is a short loop over the table. It is written out because torch's
-automatic differentiation takes about twice as long on layers this small.
+automatic differentiation takes several times as long on layers this small.
 """
 
 import math
@@ -51,6 +51,10 @@ class Network(nn.Module):
             for layer in self.layers
             if layer.inputs
         }
+        computed = {layer.name: layer.size for layer in self.layers}
+        self.upstream = {  # how many of a layer's inputs take error back; a table lists those first
+            layer.name: size for layer in self.layers if (size := sum(computed.get(name, 0) for name in layer.inputs))
+        }
         count = sum(inputs * units for inputs, units in self.shapes.values())
         if count > MAX_WEIGHTS:
             raise InputError(f"this network would have {count:,} weights, more than the limit of {MAX_WEIGHTS:,}")
@@ -90,7 +94,7 @@ class Network(nn.Module):
                 else:
                     net.fill_(layer.rest)
                 if layer.bound:
-                    step.spread_activity(layer.bound, layer.name, self.design.binding)
+                    step.spread(step.flat_activity, layer.bound, layer.name, self.design.binding)
                 if layer.common:
                     two_stage_softmax_(net, layer.common)
                 elif layer.softmax:
@@ -113,14 +117,10 @@ class Network(nn.Module):
         """The gradient of the error, summed over all words and sentences. It is shaped like the weights."""
         total = torch.zeros_like(self.weights)
         gradients, weights = self.matrices(total), self.matrices(self.weights)
-        computed = {layer.name for layer in self.layers}
-        upstream = {}  # the weights that carry error back, which come first in each matrix
-        for layer in self.layers:
-            if size := sum(self.sizes[name] for name in layer.inputs if name in computed):
-                upstream[layer.name] = weights[layer.name][:, :size]
+        upstream = {name: weights[name][:, :size] for name, size in self.upstream.items()}
         for chunk in chunks:
             for step in self.forward(chunk):
-                step.clear_error()
+                step.summed_error.zero_()
                 for layer in reversed(self.layers):
                     delta = self._delta(layer, step)
                     if layer.inputs:
@@ -128,7 +128,7 @@ class Network(nn.Module):
                     if layer.name in upstream:
                         step.input_error[layer.name].baddbmm_(upstream[layer.name], delta)
                     if layer.bound:
-                        step.spread_error(layer.name, layer.bound, self.design.binding)
+                        step.spread(step.flat_error, layer.name, layer.bound, self.design.binding)
         return total
 
     @staticmethod

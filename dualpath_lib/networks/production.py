@@ -62,12 +62,12 @@ class Production:
 
 
 def produce(network: Network, chunks: Sequence[Chunk], record: Sequence[str] = ()) -> list[Production]:
-    """Run each subject over its sentences, and record the activity of the layers named in `record`."""
+    """Run each subject over its sentences, equally many for all, and record the layers named in `record`."""
     layers = [layer.name for layer in network.table]
     for name in record:
         if name not in layers:
             raise InputError(unknown("layer", name, layers))
-    order = torch.cat([chunk.order for chunk in chunks], 1)
+    order = torch.cat([torch.tensor(chunk.order) for chunk in chunks], 1)
     shape = (*order.shape, max(len(chunk.steps) for chunk in chunks))  # subjects, sentences, positions
     with one_core():
         said, target = torch.full((2, *shape), PAST_END, device=network.weights.device)
@@ -75,13 +75,13 @@ def produce(network: Network, chunks: Sequence[Chunk], record: Sequence[str] = (
         first = 0
         for chunk in chunks:
             for position, step in enumerate(network(chunk)):
-                n = min(chunk.order.shape[1], step.live.shape[2])
+                n = min(len(chunk.order[0]), step.live.shape[2])
                 here, live = np.s_[:, first : first + n, position], step.live[:, 0, :n].bool()
                 said[here] = spoken(step.activity["word"])[:, :n].where(live, PAST_END)
                 target[here] = step.target[:, 0, :n].where(live, PAST_END)
                 for name in record:
                     activity[name][here] = step.activity[name][:, :, :n].mT.where(live[..., None], torch.nan)
-            first += chunk.order.shape[1]
+            first += len(chunk.order[0])
     return [
         Production(
             said[subject].cpu().numpy()[back],

@@ -29,7 +29,7 @@ class Examples(NamedTuple):
             width = max(map(len, rows))
             return torch.tensor([row + [filler] * (width - len(row)) for row in rows])
 
-        pairs = [[(r, c) for r, concepts in item.message.roles.items() for c in concepts] for item in items]
+        pairs = [item.message.bindings for item in items]
         roles = padded([[index["role"][role] for role, _ in row] for row in pairs], -1)
         concepts = padded([[index["concept"][concept] for _, concept in row] for row in pairs], 0)
         events = torch.tensor([[item.message.events.get(name, 0.0) for name in vocabulary.events] for item in items])

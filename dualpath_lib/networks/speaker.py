@@ -1,6 +1,5 @@
 """One trained network, to talk to by name: it says messages, shows its activity, and takes lesions."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 DASH = "-"
 # The hidden layer has no direct links to word, so the paper's hidden-word lesion cuts both steps on the way.
-PATHWAYS = {"hidden-word": ("hidden-compress", "compress-word")}
+PATHWAYS: dict[str, tuple[str, ...]] = {"hidden-word": ("hidden-compress", "compress-word")}
 
 
 class Speaker:
@@ -65,8 +64,8 @@ class Speaker:
         """
         if not 0 <= percent <= 100:
             raise InputError(f"a lesion's size is a percentage from 0 to 100, not {percent}")
-        network = copy.copy(self.network)
-        network._parameters = {"weights": torch.nn.Parameter(self.network.weights.clone(), requires_grad=False)}
+        network = Network(self.network.architecture, self.vocabulary, self.network.design, seeds=[0])
+        network.weights.copy_(self.network.weights)
         views = network.links()
         pathways = {name: parts for name, parts in PATHWAYS.items() if views.keys() >= set(parts)}
         pathways |= {name: (name,) for name in views}

@@ -1,11 +1,11 @@
 """Diagrams of the architectures, drawn from the same tables of layers that the networks run on."""
 
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from dualpath_lib.networks.architectures import Layer, Memory
 from dualpath_lib.networks.network import Network
 from dualpath_lib.report.figures import COLOURS, canvas, finish
-from matplotlib.lines import Line2D
 
 WHAT_WHERE = {
     **{"cword": (1.5, 0), "cwhat": (0, 0.9), "cwhere": (0, 2), "cwhere2": (0, 3), "ccompress": (2.2, 1.5)},
@@ -28,8 +28,8 @@ def diagram(network: Network) -> Figure:
     figure, (ax,) = canvas(height=1.1 + 0.75 * top)
     box = {"boxstyle": "round,pad=0.4", "facecolor": "0.96", "edgecolor": "0.3"}
     texts = {
-        name: ax.text(*place, f"{name} ({network.sizes[name]})", ha="center", va="center", bbox=box)
-        for name, place in places.items()
+        name: ax.text(x, y, f"{name} ({network.sizes[name]})", ha="center", va="center", bbox=box)
+        for name, (x, y) in places.items()
     }
     arrows = []
     for layer in network.table:

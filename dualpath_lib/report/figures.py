@@ -28,10 +28,14 @@ PERCENT = (-3, 103)
 
 
 def canvas(panels: int = 1, *, columns: int = 2, height: float = 3.2, **share: Any) -> tuple[Figure, list[Axes]]:
-    sns.set_theme(style="ticks", font_scale=0.98, rc={"axes.spines.top": False, "axes.spines.right": False, "figure.dpi": 130})
+    sns.set_theme(
+        style="ticks", font_scale=0.98, rc={"axes.spines.top": False, "axes.spines.right": False, "figure.dpi": 130}
+    )
     columns = min(columns, panels)
     rows = -(-panels // columns)
-    figure, grid = plt.subplots(rows, columns, figsize=(WIDTH, height * rows), layout="constrained", squeeze=False, **share)
+    figure, grid = plt.subplots(
+        rows, columns, figsize=(WIDTH, height * rows), layout="constrained", squeeze=False, **share
+    )
     axes = list(grid.flat)
     for spare in range(panels, len(axes)):
         axes[spare].remove()
@@ -43,7 +47,7 @@ def finish(figure: Figure, source: str, key: Sequence[Line2D] = ()) -> Figure:
     """Add the key and the name of the run, and hand the figure over to be shown once."""
     if key:
         longest = max(len(str(line.get_label())) for line in key)
-        columns = 2 if len(key) == 4 else min(len(key), 62 // (longest + 6) or 1)
+        columns = 2 if len(key) == 4 and longest < 25 else min(len(key), 62 // (longest + 6) or 1)
         figure.legend(handles=key, loc="outside upper center", ncols=columns, frameon=False, columnspacing=1.2)
     figure.supxlabel(textwrap.fill(f"Source: {source}", 100), x=0.99, ha="right", fontsize=8, color="0.35")
     plt.close(figure)
@@ -51,7 +55,10 @@ def finish(figure: Figure, source: str, key: Sequence[Line2D] = ()) -> Figure:
 
 
 def _colours(levels: Sequence[Any]) -> dict[Any, Any]:
-    return {level: COLOURS.get(level, _BLUE if len(levels) == 1 else sns.color_palette("colorblind")[i]) for i, level in enumerate(levels)}
+    return {
+        level: COLOURS.get(level, _BLUE if len(levels) == 1 else sns.color_palette("colorblind")[i])
+        for i, level in enumerate(levels)
+    }
 
 
 def _key(colours: Mapping[Any, Any], **style: Any) -> list[Line2D]:
@@ -59,7 +66,7 @@ def _key(colours: Mapping[Any, Any], **style: Any) -> list[Line2D]:
 
 
 def _paper_key() -> Line2D:
-    return Line2D([], [], color="black", marker="x", ls="", mew=1.8, label="the paper")
+    return Line2D([], [], color="black", marker="X", ls="", ms=8, mfc="white", mew=0.8, label="the paper")
 
 
 def _panels(table: pd.DataFrame, by: str | None) -> list[tuple[Any, pd.DataFrame]]:
@@ -96,8 +103,10 @@ def curves(
         sns.lineplot(part, errorbar=None, lw=2.2, style=hue, dashes=dashes, **common)
         if paper is not None:
             theirs = paper[paper[panel] == title] if panel else paper
-            ax.scatter(theirs[x], theirs[y], color="black", marker="x", lw=1.8, zorder=5)
-        ax.set(title=label(title), xlabel=xlabel or label(x), ylabel="", ylim=PERCENT, xscale="log" if log else "linear")
+            ax.scatter(theirs[x], theirs[y], color="white", edgecolor="black", marker="X", s=60, lw=0.8, zorder=5)
+        ax.set(
+            title=label(title), xlabel=xlabel or label(x), ylabel="", ylim=PERCENT, xscale="log" if log else "linear"
+        )
         if len(ticks):
             ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks], fontsize=9 if len(ticks) > 5 else None)
             ax.minorticks_off()
@@ -125,7 +134,7 @@ def dots(
     panels, rows = _panels(table, panel), list(table[y].unique())
     levels = list(table[hue].unique()) if hue else []
     palette = _colours(levels) if hue else {row: COLOURS.get(row, _BLUE) for row in rows}
-    height = 1.05 + len(rows) * (0.16 * len(levels) + 0.14 if hue else 0.3)
+    height = 1.3 + len(rows) * (0.2 * len(levels) + 0.16 if hue else 0.33)
     figure, axes = canvas(len(panels), columns=columns, height=height, sharex=True, sharey=True)
     offsets = {level: (i - (len(levels) - 1) / 2) * 0.75 / len(levels) for i, level in enumerate(levels)}
 
@@ -133,15 +142,20 @@ def dots(
         return part[y].map(rows.index).astype(float) + (part[hue].map(offsets) if hue else 0)
 
     for ax, (title, part) in zip(axes, panels, strict=True):
+        for row in range(1, len(rows), 2):
+            ax.axhspan(row - 0.5, row + 0.5, color="0.96", zorder=0)
         part = part.assign(place=place(part)).reset_index(drop=True)
         spread = part.groupby("place").subject.rank(pct=True) - 0.5  # subjects in order, so that none hides another
         jittered = part.place + spread * 0.3 / max(len(levels), 1)
-        sns.scatterplot(x=part[x], y=jittered, hue=part[hue or y], palette=palette, s=20, alpha=0.7, lw=0, legend=False, ax=ax)
+        sns.scatterplot(
+            x=part[x], y=jittered, hue=part[hue or y], palette=palette, s=20, alpha=0.7, lw=0, legend=False, ax=ax
+        )
         means = part.groupby("place")[x].mean()
         ax.scatter(means, means.index, color="black", marker="|", s=150, lw=1.6)
         if paper is not None:
             theirs = paper[paper[panel] == title] if panel else paper
-            ax.scatter(theirs[x], place(theirs), color="black", marker="x", lw=1.8, zorder=5)
+            inks = [palette[level] for level in theirs[hue or y]]
+            ax.scatter(theirs[x], place(theirs), color=inks, edgecolor="black", marker="X", s=70, lw=0.8, zorder=5)
         ax.set_yticks(range(len(rows)), [textwrap.fill(label(row), 24) for row in rows])
         ax.set(title=label(title), xlabel=xlabel, ylabel="", ylim=(len(rows) - 0.5, -0.5))
         ax.grid(axis="x", color="0.92")
@@ -188,7 +202,17 @@ def forest(card: pd.DataFrame, *, source: str) -> Figure:
     for ax, (title, part) in zip(axes, panels, strict=True):
         rows = part.id.map(names.index)
         ax.hlines(rows, part.low, part.high, colors=[COLOURS[verdict] for verdict in part.verdict])
-        sns.scatterplot(x=part.estimate, y=rows, hue=part.verdict, style=part.verdict, palette=COLOURS, markers=markers, lw=0, legend=False, ax=ax)
+        sns.scatterplot(
+            x=part.estimate,
+            y=rows,
+            hue=part.verdict,
+            style=part.verdict,
+            palette=COLOURS,
+            markers=markers,
+            lw=0,
+            legend=False,
+            ax=ax,
+        )
         ax.axvline(0, color="0.5", lw=0.8)
         ax.set_yticks(range(len(names)), [name.replace("no-event-semantics", "no-event") for name in names], fontsize=9)
         ax.set(title=label(title), xlabel="points", ylabel="", ylim=(len(names) - 0.5, -0.5))

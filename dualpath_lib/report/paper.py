@@ -1,5 +1,6 @@
 """The paper's numbers and claims. The numbers stand in `reported.csv` and nowhere else."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -26,3 +27,14 @@ def number(name: str) -> float:
 
 def published(name: str) -> float:
     return float(reported().published[name])
+
+
+def lesions() -> list[tuple[str, int, float]]:
+    """Each version's lesions: the links, the percentage cut, and the percentage of words left right."""
+    return [
+        (lesion, int(size), number_in(f"aphasia.words.{lesion}"))
+        for lesion in ("what-word", "hidden-word")
+        for number_in, size in zip(
+            (number, published), re.findall(r"(\d+)%", str(reported().note[f"aphasia.words.{lesion}"])), strict=True
+        )
+    ]

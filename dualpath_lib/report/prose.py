@@ -4,12 +4,14 @@ import inspect
 import re
 from collections.abc import Iterable, Mapping
 from numbers import Real
+from typing import Any
 
 import pandas as pd
 
 from dualpath_lib.report import stored
 from dualpath_lib.report.statistics import p_text, rounded
 from dualpath_lib.training.run import REFERENCE, Run
+from dualpath_lib.training.settings import Settings
 
 LABELS = {
     "prod-srn": "Prod-SRN",
@@ -50,12 +52,16 @@ def table(frame: pd.DataFrame | pd.Series, digits: int | Mapping[str, int] = 0) 
     frame = pd.DataFrame(frame)
     frame = frame.reset_index() if any(frame.index.names) else frame
 
-    def cell(value: object, column: str) -> str:
-        if pd.isna(value):  # type: ignore[call-overload]
+    def cell(value: Any, column: str) -> str:
+        if pd.isna(value):
             return "–"
         if isinstance(value, Real):
             places = digits if isinstance(digits, int) else digits.get(column, 0)
-            return p_text(float(value)) if column == "p" else rounded(float(value), 0 if isinstance(value, int) else places)
+            return (
+                p_text(float(value))
+                if column == "p"
+                else rounded(float(value), 0 if isinstance(value, int) else places)
+            )
         return re.sub(r"([\\|*_`<>\[\]$&{}])", r"\\\1", label(value))
 
     rule = ["--:" if pd.api.types.is_numeric_dtype(frame[column]) else ":--" for column in frame]
@@ -72,7 +78,8 @@ def source(*runs: Run) -> str:
     """Which run made a figure."""
     first = runs[0]
     origin = "as shipped in the package" if first.folder.is_relative_to(REFERENCE) else "trained for this build"
-    return f"{listed(run.preset for run in runs)} run, subjects {first.subjects[0]} to {first.subjects[-1]}, {origin}"
+    names = f"{listed(run.preset for run in runs)} {'runs' if runs[1:] else 'run'}"
+    return f"{names}, subjects {first.subjects[0]} to {first.subjects[-1]}, {origin}"
 
 
 def stored_source(name: str, studies: str | None = None) -> str:
@@ -83,8 +90,6 @@ def stored_source(name: str, studies: str | None = None) -> str:
 
 def made_by(names: Iterable[str]) -> Markdown:
     """The command, settings and seeds behind each of these stored results."""
-    from dualpath_lib.training.settings import Settings
-
     rows = []
     for name in names:
         record = stored.provenance(name)
@@ -95,3 +100,14 @@ def made_by(names: Iterable[str]) -> Markdown:
         parts += [f"{key} {value}" for key, value in (changes | grammar).items()]
         rows.append((record["command"], ", ".join(parts), "{} to {}".format(*record["subjects"])))
     return table(pd.DataFrame(rows, columns=["command", "settings", "seeds"]))
+
+
+def folded(title: str, content: Markdown) -> Markdown:
+    """A long table that the reader opens with a click."""
+    return Markdown(f"<details><summary>{title}</summary>\n\n{content}\n\n</details>")
+
+
+def sentence(claim: str) -> str:
+    """A claim with the architectures' proper names and a capital letter."""
+    named = re.sub("|".join(LABELS), lambda found: LABELS[found[0]], claim)
+    return named[0].upper() + named[1:]

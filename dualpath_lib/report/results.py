@@ -38,7 +38,7 @@ def fingerprint(study: Study) -> dict[str, Any]:
     """How a study's first subject starts to learn, worked out afresh by today's code."""
     grammar, settings = study.language, study.settings
     corpus = grammar.sample(settings.sentences, seed=study.seed, training=True)
-    items, heard = experience(corpus, settings.heard_share, seed=study.seed)
+    items, heard = experience(corpus, settings, seed=study.seed)
     errors = {}
     with one_core():
         for architecture in study.architectures:
@@ -104,7 +104,9 @@ class Writer:
         self.runs, self.jobs = runs, jobs
 
     def save(self, name: str, table: pd.DataFrame) -> None:
-        write_atomically(stored.FOLDER / f"{name}.csv", table.to_csv(index=False, float_format="%.5g", lineterminator="\n"))
+        write_atomically(
+            stored.FOLDER / f"{name}.csv", table.to_csv(index=False, float_format="%.5g", lineterminator="\n")
+        )
 
     def record(self, name: str, details: dict[str, Any]) -> None:
         made_by = {
@@ -150,7 +152,10 @@ class Writer:
         ]
         self.save("blicket", pd.concat(joblib.Parallel(self.jobs)(work)))
         first = runs["manuscript"].seed
-        self.record("blicket", {"networks": BLICKET, "subjects": [first, first + BLICKET_SUBJECTS - 1], "epochs": blicket.EPOCHS})
+        self.record(
+            "blicket",
+            {"networks": BLICKET, "subjects": [first, first + BLICKET_SUBJECTS - 1], "epochs": blicket.EPOCHS},
+        )
 
     def beyond(self) -> None:
         tuning = rivals.tune(self.runs / "beyond", self.jobs)

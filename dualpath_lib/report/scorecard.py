@@ -21,7 +21,9 @@ class Scores:
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table
-        self._wide = table.pivot(index="subject", columns=["architecture", "measure"], values="value").sort_index(axis=1)
+        self._wide = table.pivot(index="subject", columns=["architecture", "measure"], values="value").sort_index(
+            axis=1
+        )
 
     def __call__(self, measure: str, architecture: str = DUAL) -> pd.Series:
         final = {"train": "train.4000", "test": "test.4000"}
@@ -128,6 +130,17 @@ def scorecard(scores: Scores) -> pd.DataFrame:
         )
     table = pd.DataFrame(rows)
     return table.assign(p=holm(table.p[table.kind == "difference"]))
+
+
+def unmet(scores: Scores) -> list[str]:
+    """The claims whose mean is not even on the claimed side: a lenient test, for searching with few subjects."""
+    card = scorecard(scores).set_index("id")
+    means = {name: RULES[name].values(scores).mean() for name in card.index[card.kind == "difference"]}
+    return [
+        name
+        for name in card.index
+        if not (means[name] > RULES[name].bound if name in means else card.verdict[name] == REPLICATED)
+    ]
 
 
 def _per_subject(scores: Scores, name: str) -> pd.Series:

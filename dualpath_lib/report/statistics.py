@@ -32,7 +32,8 @@ class Estimate:
         if np.ptp(x) < TINY:
             return cls(mean, mean, mean, math.nan, len(x))
         test = stats.ttest_1samp(x, null)
-        return cls(mean, *map(float, test.confidence_interval()), float(test.pvalue), len(x))
+        low, high = test.confidence_interval()
+        return cls(mean, float(low), float(high), float(test.pvalue), len(x))
 
     def __str__(self) -> str:
         return f"{rounded(self.mean)} points (95% interval {rounded(self.low)} to {rounded(self.high)})"
@@ -78,7 +79,8 @@ def anova(table: pd.DataFrame, score: str = "accuracy", within: str = "architect
         return f"no ANOVA is possible, as {reason}"
     row = pingouin.rm_anova(table, dv=score, within=within, subject="subject", correction=False).iloc[0]
     p = p_text(row.p_unc)
-    return f"*F*({row.ddof1}, {row.ddof2}) = {row.F:.1f}, *p* {p if '<' in p else f'= {p}'}, generalised η² = {row.ng2:.2f}"
+    test = f"*F*({row.ddof1}, {row.ddof2}) = {row.F:.1f}, *p* {p if '<' in p else f'= {p}'}"
+    return f"{test}, generalised η² = {row.ng2:.2f}"
 
 
 def pairwise(table: pd.DataFrame, score: str = "accuracy", within: str = "architecture") -> pd.DataFrame:

@@ -1,13 +1,14 @@
 """The tables in `results/`, which the chapters read in place of hours of training."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from dualpath_lib.errors import InputError
-from dualpath_lib.report.scorecard import SRN, Scores
+from dualpath_lib.report.scorecard import DUAL, SRN, Scores
 
 _PACKAGE = Path(__file__).parents[1]
 # An installed package carries a copy of results/; a checkout has it beside the package.
@@ -36,3 +37,10 @@ def scores(study: str) -> Scores:
     if study == "resting-bias":
         own = pd.concat([table("studies/manuscript").query("architecture == @SRN", local_dict={"SRN": SRN}), own])
     return Scores(own)
+
+
+def split(studies: Mapping[str, Scores], pattern: str, architecture: str = DUAL) -> pd.DataFrame:
+    """The scores whose measure matches `pattern`, with columns for its named groups and for the `preset`."""
+    rows = pd.concat([each.table.assign(preset=name) for name, each in studies.items()], ignore_index=True)
+    rows = rows[rows.architecture == architecture]
+    return rows.join(rows.measure.str.extract(f"^{pattern}$").dropna(), how="inner")

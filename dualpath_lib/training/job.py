@@ -31,13 +31,6 @@ def epochs_done(run: Run, architecture: str, subject: int) -> int:
     return done
 
 
-def learner_for(run: Run, architecture: str, subjects: Sequence[int], device: str = "cpu") -> Learner:
-    """Subjects of a run as they were before their first epoch."""
-    network = Network(architecture, run.vocabulary, run.settings, seeds=subjects).to(device)
-    lives = [experience(run.training_set(subject), run.settings.heard_share, seed=subject) for subject in subjects]
-    return Learner(network, [items for items, _ in lives], [heard for _, heard in lives], run.settings)
-
-
 def train_together(folder: Path, architecture: str, subjects: Sequence[int], done: int, device: str) -> None:
     """Take `subjects` from epoch `done` to the end.
 
@@ -46,8 +39,13 @@ def train_together(folder: Path, architecture: str, subjects: Sequence[int], don
     """
     run = Run(folder)
     with one_core():
-        learner = learner_for(run, architecture, subjects, device)
-        network, learner.epoch = learner.network, done
+        network = Network(architecture, run.vocabulary, run.settings, seeds=subjects).to(device)
+        corpora = [run.training_set(subject) for subject in subjects]
+        lives = [
+            experience(items, run.settings, seed=subject) for items, subject in zip(corpora, subjects, strict=True)
+        ]
+        learner = Learner(network, [items for items, _ in lives], [heard for _, heard in lives], run.settings)
+        learner.epoch = done
         weights = [{name: links[i] for name, links in network.links().items()} for i in range(len(subjects))]
         logs: list[list[Sequence[object]]] = [[LOG_COLUMNS] for _ in subjects]
         for i, subject in enumerate(subjects if done else ()):
@@ -55,7 +53,7 @@ def train_together(folder: Path, architecture: str, subjects: Sequence[int], don
             read_tensors(_momentum_file(run, architecture, subject, done), {"step": learner.step[i]})
             logs[i] += run.log_rows(architecture, subject, done)
 
-        training_sets = chunked(network, learner.corpora)
+        training_sets = chunked(network, corpora)
         test_sets = chunked(network, [run.test_set] * len(subjects)) if run.test_set else None
         tests = set(run.settings.test_epochs)
         for epoch in sorted({*tests, *range(min(FIRST_EPOCHS, run.settings.epochs) + 1)}):

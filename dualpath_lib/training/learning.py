@@ -1,5 +1,6 @@
 """The learning rule: back-propagation with Doug's momentum."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import torch
@@ -22,11 +23,18 @@ def dougs_momentum(weights: Tensor, step: Tensor, gradient: Tensor, rate: float,
     weights.add_(step.mul_(momentum).addcdiv_(gradient, length, value=-rate))
 
 
-def experience(items: Sequence[Item], heard_share: float, *, seed: int) -> tuple[list[Item], list[bool]]:
-    """A subject's training set in a random order, and which of its sentences it hears and does not produce."""
+def experience(items: Sequence[Item], settings: Settings, *, seed: int) -> tuple[list[Item], list[bool]]:
+    """One epoch's sentences in a random order, and which of them the subject hears and does not produce.
+
+    With `rehearsal`, sentences of a rare kind come more than once. A kind is a set of roles with its event features.
+    """
+    kinds = [(frozenset(item.message.roles), frozenset(item.message.events.items())) for item in items]
+    counts = Counter(kinds)
+    enough = settings.rehearsal * len(items) / len(counts)
+    epoch = [item for item, kind in zip(items, kinds, strict=True) for _ in range(max(1, round(enough / counts[kind])))]
+    heard = [place < round(settings.heard_share * len(epoch)) for place in range(len(epoch))]
     dice = Dice(f"experience {seed}")
-    heard = [place < round(heard_share * len(items)) for place in range(len(items))]
-    return dice.shuffled(items), dice.shuffled(heard)
+    return dice.shuffled(epoch), dice.shuffled(heard)
 
 
 class Learner:
@@ -35,21 +43,20 @@ class Learner:
     def __init__(
         self, network: Network, corpora: Sequence[Sequence[Item]], heard: Sequence[Sequence[bool]], settings: Settings
     ) -> None:
-        self.network, self.corpora, self.settings = network, corpora, settings
+        self.network, self.settings = network, settings
         self.chunks = chunked(network, corpora, heard=heard, size=settings.batch_size or CHUNK)
         self.batches = [[chunk] for chunk in self.chunks] if settings.batch_size else [self.chunks]
         self.step = torch.zeros_like(network.weights)
         self.epoch = 0
-        decay = {"compress-word": settings.compress_decay, "context-hidden": settings.context_decay}
-        self.decaying = [(links, decay[name]) for name, links in network.links().items() if decay.get(name)]
+        self.decaying = network.links().get("compress-word")
 
     def learn(self, epochs: int) -> None:
         settings, network = self.settings, self.network
         for _ in range(epochs):
             rate = settings.rate_at(self.epoch)
-            fading = max(0, 1 - self.epoch / settings.rate_epochs)
+            decay = settings.compress_decay * max(0, 1 - self.epoch / settings.rate_epochs)
             for batch in self.batches:
                 dougs_momentum(network.weights, self.step, network.gradient(batch), rate, settings.momentum)
-                for links, decay in self.decaying:
-                    links.mul_(1 - rate * decay * fading)
+                if decay and self.decaying is not None:
+                    self.decaying.mul_(1 - rate * decay)
             self.epoch += 1

@@ -143,7 +143,9 @@ class Run:
         rows = list(csv.reader(text.splitlines()))[1:]
         epochs = [row[0] for row in rows if len(row) == len(LOG_COLUMNS)]
         if not text.endswith("\n") or len(epochs) < len(rows) or str(until) not in epochs:
-            raise InputError(f"{path}: does not reach epoch {until}; if training had finished, delete it and train again")
+            raise InputError(
+                f"{path}: does not reach epoch {until}; if training had finished, delete it and train again"
+            )
         return rows[: epochs.index(str(until)) + 1]
 
     def log(self) -> "pd.DataFrame":
@@ -159,7 +161,11 @@ class Run:
         return pd.DataFrame(rows, columns=["architecture", "subject", *LOG_COLUMNS])
 
     def test(
-        self, corpus: str | Path | Sequence[Item] | None = None, *, architecture: str | None = None, epoch: int | None = None
+        self,
+        corpus: str | Path | Sequence[Item] | None = None,
+        *,
+        architecture: str | None = None,
+        epoch: int | None = None,
     ) -> "pd.DataFrame":
         """One row for each network and item of `corpus`, by default the run's own test set.
 

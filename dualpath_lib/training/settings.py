@@ -19,12 +19,12 @@ PRESETS: dict[str, dict[str, Any]] = {
         "resting_bias": -3,
         "word_choice": "two-stage",
         "compress_decay": 0.05,
-        "context_decay": 0.005,
-        "batch_size": 256,
-        "epochs": 900,
+        "rehearsal": 0.8,
+        "batch_size": 320,
+        "epochs": 800,
         "rate": 0.4,
         "final_rate": 0.2,
-        "rate_epochs": 800,
+        "rate_epochs": 700,
     },
 }
 
@@ -32,18 +32,27 @@ PRESETS: dict[str, dict[str, Any]] = {
 class Settings(Design):
     """How networks are built and trained. The defaults are the manuscript's."""
 
-    epochs: int = Field(4000, ge=1, le=1_000_000, description="Passes over the training set")
-    test_every: int = Field(200, ge=1, description="Epochs between tests; weights are saved at each")
-    rate: float = Field(0.2, gt=0, le=100, description="The learning rate at the start")
-    final_rate: float = Field(0.05, ge=0, le=100, description="The rate that it falls to")
-    rate_epochs: int = Field(2000, ge=1, description="The epoch at which it gets there")
-    momentum: float = Field(0.9, ge=0, lt=1, description="The share of each step that carries over to the next")
-    batch_size: int = Field(0, ge=0, le=2000, description="Most sentences per update; 0 means the whole training set")
-    compress_decay: float = Field(0, ge=0, le=1, description="Weight decay of the compress-word links; it fades to 0 by `rate_epochs`")
-    context_decay: float = Field(0, ge=0, le=1, description="Weight decay of the context-hidden links; it fades likewise")
-    heard_share: float = Field(0.75, ge=0, le=1, description="The share of training sentences that are heard")
-    sentences: int = Field(501, ge=1, le=MAX_SENTENCES, description="Training sentences drawn from a grammar")
-    test_sentences: int = Field(2000, ge=1, le=MAX_SENTENCES, description="Test sentences drawn from a grammar")
+    epochs: int = Field(default=4000, ge=1, le=1_000_000, description="Passes over the training set")
+    test_every: int = Field(default=200, ge=1, description="Epochs between tests; weights are saved at each")
+    rate: float = Field(default=0.2, gt=0, le=100, description="The learning rate at the start")
+    final_rate: float = Field(default=0.05, ge=0, le=100, description="The rate that it falls to")
+    rate_epochs: int = Field(default=2000, ge=1, description="The epoch at which it gets there")
+    momentum: float = Field(default=0.9, ge=0, lt=1, description="The share of each step that carries over to the next")
+    batch_size: int = Field(
+        default=0, ge=0, le=2000, description="Most sentences per update; 0 means the whole training set"
+    )
+    compress_decay: float = Field(
+        default=0, ge=0, le=1, description="Weight decay of the compress-word links; it fades to 0 by `rate_epochs`"
+    )
+    rehearsal: float = Field(
+        default=0,
+        ge=0,
+        le=1,
+        description="Repeat each rare kind of message up to this share of the average kind's count",
+    )
+    heard_share: float = Field(default=0.75, ge=0, le=1, description="The share of training sentences that are heard")
+    sentences: int = Field(default=501, ge=1, le=MAX_SENTENCES, description="Training sentences drawn from a grammar")
+    test_sentences: int = Field(default=2000, ge=1, le=MAX_SENTENCES, description="Test sentences drawn from a grammar")
 
     @classmethod
     def of(cls, preset: str = "manuscript", file: str | Path | None = None, **values: Any) -> "Settings":

@@ -107,7 +107,11 @@ def train(
 
 
 def _language(
-    grammar: Grammar | str | Path | None, corpus: Corpus | None, test: Corpus | None, settings: Settings, subjects: list[int]
+    grammar: Grammar | str | Path | None,
+    corpus: Corpus | None,
+    test: Corpus | None,
+    settings: Settings,
+    subjects: list[int],
 ) -> tuple[Vocabulary, int, dict[str, str]]:
     """The units, the longest sentence, and the text of the grammar and corpus files."""
 
