@@ -14,10 +14,11 @@ html:
   home_page_in_navbar: true
 
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, dualpath_lib.book.mathematics]
+  extra_extensions: [sphinx.ext.autodoc, dualpath_lib.book.offline]
   config:
     autodoc_member_order: bysource
     autodoc_typehints: none
+    html_context: {default_mode: auto}
     html_css_files: [book.css]
     html_math_renderer: svg
     html_static_path: [book/_static]

@@ -106,3 +106,10 @@ def test_any_words_survive_writing_and_reading(tmp_path_factory, rows):
 def test_no_cell_becomes_a_formula():
     (row,) = csv.reader(io.StringIO(csv_text([["=x y", "- dog", "@a", "+A1", -1.5, "NA", True]])))
     assert row == [" =x y", " - dog", " @a", " +A1", "-1.5", "NA", "true"]
+
+
+def test_items_written_in_python_equal_those_read_from_a_file():
+    message = Message(
+        {"Agent": "dog def", "action": ["chase"], "patient": ("Café",), "goal": ""}, {"cause": 1, "affected": 0.8}
+    )
+    assert Item(message, "the dog chase a café", {"list": "A"}) == EXPECTED[0]

@@ -201,6 +201,13 @@ def test_mistakes_are_named(reference, call, cause):
         call(reference.speaker())
 
 
+def test_silence_is_not_mistaken_for_a_word_that_is_a_dash():
+    vocabulary = Vocabulary((".", "-", "y"), TINY.concepts, TINY.roles, ())
+    network = Network("dual-path", vocabulary, Settings(), seeds=[0])
+    network.weights.zero_()
+    assert Speaker(network, 2).say("one=X") == "-- --"
+
+
 def test_a_language_without_event_features_runs():
     vocabulary = Vocabulary(TINY.words, TINY.concepts, TINY.roles, ())
     for architecture in ("dual-path", "prod-srn"):

@@ -14,6 +14,7 @@ import yaml
 from papermill.exceptions import PapermillExecutionError
 
 from dualpath_lib.book import explorer, passages
+from dualpath_lib.book.pdf import chromium, print_pdf
 from dualpath_lib.errors import InputError
 from dualpath_lib.experiments.studies import BOOK
 from dualpath_lib.report.stored import PRESETS
@@ -72,32 +73,12 @@ def refresh_notebooks(root: Path, jobs: int | None) -> None:
             started.result()
 
 
-def _jupyter_book(source: Path, out: Path, builder: str) -> None:
+def _jupyter_book(source: Path, out: Path) -> None:
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build", str(source)]
-    options = ["--path-output", str(out), "--builder", builder, "--all", "--warningiserror", "--keep-going", "-q"]
+    options = ["--path-output", str(out), "--all", "--warningiserror", "--keep-going", "-q"]
     result = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
     if result.returncode:
         raise InputError(f"Jupyter Book failed:\n{result.stderr}")
-
-
-def chromium() -> str:
-    """The browser named by $CHROMIUM, or one on the PATH."""
-    for name in [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome", "chrome"]:
-        if path := shutil.which(name):
-            return path
-    raise InputError("no Chromium or Chrome was found; install one, or set CHROMIUM to its path")
-
-
-def _print_pdf(page: Path, pdf: Path) -> None:
-    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    flags += ["--no-pdf-header-footer", "--generate-pdf-document-outline", f"--user-data-dir={page.parent / 'profile'}"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)  # it will not start as root otherwise
-    pdf.unlink(missing_ok=True)
-    result = subprocess.run(
-        [chromium(), *flags, f"--print-to-pdf={pdf}", page.as_uri()], capture_output=True, check=False
-    )
-    if not pdf.exists():
-        raise InputError(f"Chromium printed no PDF:\n{result.stderr.decode(errors='replace')}")
 
 
 def build_book(root: Path, *, jobs: int | None = None, pdf: bool = False) -> Path:
@@ -108,7 +89,7 @@ def build_book(root: Path, *, jobs: int | None = None, pdf: bool = False) -> Pat
     runs = {preset: BOOK[preset].train(build / "runs" / preset, jobs=jobs) for preset in PRESETS}
 
     source = build / "source"
-    for stale in ("source", "html", "singlehtml", ".doctrees", "jupyter_execute"):
+    for stale in ("source", "html", ".doctrees", "jupyter_execute"):
         shutil.rmtree(build / stale, ignore_errors=True)
     shutil.copytree(root / "book", source / "book")
     (source / "notebooks").mkdir()
@@ -121,12 +102,11 @@ def build_book(root: Path, *, jobs: int | None = None, pdf: bool = False) -> Pat
         for started in notebooks:
             started.result()
 
-    _jupyter_book(source, root, "html")
+    _jupyter_book(source, root)
     for page in ["index", *listed]:
         if not (build / "html" / f"{page}.html").exists():
             raise InputError(f"the built book lacks the page {page}")
     if not pdf:
         return build / "html" / "index.html"
-    _jupyter_book(source, root, "singlehtml")
-    _print_pdf(build / "singlehtml" / f"{listed[0]}.html", build / "dualpath.pdf")
+    print_pdf(build / "html", listed, build / "dualpath.pdf")
     return build / "dualpath.pdf"

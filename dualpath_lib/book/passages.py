@@ -29,8 +29,7 @@ def findings() -> str:
     default, biased = (card[card.preset == preset] for preset in stored.PRESETS)
     count = default.verdict.value_counts().reindex([REPLICATED, FAILED, INCONCLUSIVE], fill_value=0)
     held = (default.verdict == REPLICATED).groupby(default.topic, sort=False).agg(["sum", "size"])
-    whole, partial = held[held["sum"] == held["size"]], held[held["sum"] < held["size"]]
-    misses = [f"{topic} ({row['sum']} of {row['size']} hold)" for topic, row in partial.iterrows()]
+    topics = [f"{row['sum']} of {row['size']} on {topic}" for topic, row in held.iterrows()]
     scores = stored.scores("manuscript")
     return (
         f"With {default.subjects.max()} fresh model subjects and the manuscript's settings, {count[REPLICATED]} of the "
@@ -38,8 +37,9 @@ def findings() -> str:
         f"{'is' if count[INCONCLUSIVE] == 1 else 'are'} inconclusive. "
         f"Dual-path says {scores('test').mean():.0f}% of novel sentences correctly, against "
         f"{scores('test', 'prod-srn').mean():.0f}% for a plain recurrent network. "
-        f"Every claim holds for {listed(whole.index, 'no topic')}. Not all do for {listed(misses)}. "
-        f"With one change, concept units that rest near zero, {(biased.verdict == REPLICATED).sum()} claims replicate."
+        f"The claims that hold are {listed(topics)}. "
+        f"If the concept units rest near zero, as in the author's later models, "
+        f"{(biased.verdict == REPLICATED).sum()} claims replicate."
     )
 
 

@@ -93,6 +93,9 @@ SEARCH = {
     ),
 }
 
+# The search's closest combination, tried again on fresh subjects.
+CONFIRMATION = {"closest": Study(SEARCH["search-4"].label, (DUAL,), values=SEARCH["search-4"].values)}
+
 
 def _modern(label: str, **undone: Any) -> Study:
     return Study(label, (DUAL,), seed=201, preset="modern", values=undone)
@@ -107,4 +110,4 @@ ABLATIONS = {
     "modern-slow": _modern("the paper's rate and batch", rate=0.2, final_rate=0.05, batch_size=0),
 }
 
-STUDIES = SCORECARD | ABLATIONS | SEARCH | SENSITIVITY
+STUDIES = SCORECARD | ABLATIONS | SEARCH | CONFIRMATION | SENSITIVITY

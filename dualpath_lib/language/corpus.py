@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dualpath_lib.errors import InputError, at, unknown
 from dualpath_lib.files import csv_text, read_text, write_atomically
-from dualpath_lib.language.message import END, MAX_SENTENCE, Item, Message, fields, levelled, names
+from dualpath_lib.language.message import END, MAX_SENTENCE, Item, Message, fields, levelled
 
 MAX_BYTES = 50_000_000
 MAX_SENTENCES = 100_000
@@ -144,8 +144,7 @@ def _row(titles: Sequence[str], columns: Sequence[str], cells: Sequence[str], pl
     roles, extras = {}, {}
     for number, (title, column, cell) in enumerate(zip(titles, columns, cells, strict=False), 1):
         if column.startswith("role:"):
-            if cell:
-                roles[column.removeprefix("role:")] = tuple(dict.fromkeys(names(cell)))
+            roles[column.removeprefix("role:")] = (cell,)
         elif column not in ("sentence", "events") and (title or cell):
             extras[title or f"column {number}"] = cell
     message = Message(roles, levelled(cells[columns.index("events")]))

@@ -202,12 +202,10 @@ class Grammar:
         bound = {rules.verb_role: [clause.verb not in rules.light_verbs and clause.verb, clause.preposition]}
         for role, (noun, adjective, definite) in clause.phrases.items():
             bound[role] = [noun, adjective, definite and DEF]
-        roles = {role.lower(): unique([[c.upper() for c in bound.get(role, ()) if c]]) for role in rules.roles}
+        roles = {role: tuple(concept for concept in bound.get(role, ()) if concept) for role in rules.roles}
         feature = rules.verbs[clause.entry].feature
-        events = [(feature if e == FEATURE else e).upper() for e in rules.constructions[clause.construction].events]
-        return Message(
-            {role: concepts for role, concepts in roles.items() if concepts}, ranked(events, rules.prominence)
-        )
+        events = [feature if name == FEATURE else name for name in rules.constructions[clause.construction].events]
+        return Message(roles, ranked(events, rules.prominence))
 
     def express(self, clause: Clause) -> Item:
         words = tuple(token.word for token in self.tokens(clause))

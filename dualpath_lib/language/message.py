@@ -58,6 +58,15 @@ class Message:
     roles: Mapping[str, tuple[str, ...]]
     events: Mapping[str, float] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        """Roles are kept in lower case, and concepts and features in capitals. An empty role is dropped."""
+        texts = {
+            role.lower(): given if isinstance(given, str) else " ".join(given) for role, given in self.roles.items()
+        }
+        roles = {role: tuple(dict.fromkeys(names(text))) for role, text in texts.items()}
+        object.__setattr__(self, "roles", {role: concepts for role, concepts in roles.items() if concepts})
+        object.__setattr__(self, "events", {name.upper(): level for name, level in self.events.items()})
+
     @classmethod
     def parse(cls, text: str) -> "Message":
         """Read a message such as `agent=DOG,DEF action=CHASE patient=CAT events=CAUSE,AFFECTED:0.8`.
@@ -78,8 +87,8 @@ class Message:
                 events |= levelled(value)
             elif name.lower() == "target-lang":
                 events |= {f"LANG-{language}": 1.0 for language in names(value)}
-            elif concepts := names(value):
-                roles[name.lower()] = tuple(dict.fromkeys([*roles.get(name.lower(), ()), *concepts]))
+            else:
+                roles[name.lower()] = (*roles.get(name.lower(), ()), value)
         return cls(roles, events)
 
     @property
@@ -111,6 +120,13 @@ class Item:
     words: tuple[str, ...]
     extras: Mapping[str, str] = field(default_factory=dict)
     place: str = field(default="", compare=False)  # the file and line, for error messages
+
+    def __post_init__(self) -> None:
+        """The words may be given as text, and without the end markers."""
+        words = tuple(self.words.split() if isinstance(self.words, str) else self.words)
+        while words and words[-2:] != (END, END):
+            words += (END,)
+        object.__setattr__(self, "words", words)
 
     @property
     def sentence(self) -> str:

@@ -16,7 +16,6 @@ from dualpath_lib.networks.production import PAST_END, SILENT, Production, produ
 if TYPE_CHECKING:
     import pandas as pd
 
-DASH = "-"
 # The hidden layer has no direct links to word, so the paper's hidden-word lesion cuts both steps on the way.
 PATHWAYS: dict[str, tuple[str, ...]] = {"hidden-word": ("hidden-compress", "compress-word")}
 
@@ -26,6 +25,9 @@ class Speaker:
 
     def __init__(self, network: Network, longest: int) -> None:
         self.network, self.vocabulary = network, network.vocabulary
+        self.dash = "-"  # stands where no word won, so it must not be a word itself
+        while self.dash in self.vocabulary.index["word"]:
+            self.dash += "-"
         self.longest = longest  # the most positions that any sentence of its language has
 
     def say(self, message: Message | str) -> str:
@@ -79,7 +81,9 @@ class Speaker:
 
     def words(self, said: np.ndarray) -> list[str]:
         """One row of `Production.said` as words."""
-        return [DASH if unit == SILENT else self.vocabulary.words[unit] for unit in said.tolist() if unit != PAST_END]
+        return [
+            self.dash if unit == SILENT else self.vocabulary.words[unit] for unit in said.tolist() if unit != PAST_END
+        ]
 
     def units(self, layer: str) -> Sequence[str]:
         """The names of a layer's units. Hidden units have only numbers."""

@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import dualpath_lib as dp
-from dualpath_lib.book.build import chromium, pages
+from dualpath_lib.book.build import pages
+from dualpath_lib.book.pdf import chromium, printable
 
 ROOT = Path(__file__).parents[2]
 HTML = ROOT / "_build" / "html"
@@ -68,6 +69,16 @@ def test_page(visit, name):
             [cell.source for cell in nbformat.read(path, 4).cells] for path in (download, ROOT / f"{name}.ipynb")
         ]
         assert sources[0] == sources[1]  # so it is the notebook that nbval runs
+
+
+def test_the_pdfs_source_has_every_figure_and_link_and_clips_nothing(browser, tmp_path):
+    (tmp_path / "book.html").write_text(printable(HTML, pages(ROOT)), encoding="utf-8")
+    page = browser.new_page(viewport={"width": 612, "height": 900})  # the text's width on A4
+    page.goto((tmp_path / "book.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 612
+    assert page.evaluate("[...document.images].filter(i => i.naturalWidth).length") == len(list(HTML.glob("_images/*")))
+    broken = "[...document.links].filter(a => a.hash && !document.getElementById(a.hash.slice(1))).map(a => a.hash)"
+    assert page.evaluate(broken) == []
 
 
 def test_the_front_page_leads_to_a_light_explorer(visit):

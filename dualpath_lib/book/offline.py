@@ -1,6 +1,8 @@
-"""A Sphinx extension that draws mathematics as inline SVG during the build, so that pages fetch nothing."""
+"""A Sphinx extension for pages that fetch nothing and work from file://. It draws mathematics as inline SVG."""
 
 import html
+import re
+from pathlib import Path
 from typing import Any
 
 import ziamath
@@ -32,6 +34,15 @@ def _block(writer: Any, node: nodes.Element) -> None:
     raise nodes.SkipNode
 
 
+def _tidy(app: Sphinx, error: Exception | None) -> None:
+    """Drop the theme's font preloads, which file:// refuses, and the scripts that would fetch live-code support."""
+    unwanted = re.compile(r'<link rel="preload" as="font"[^>]*>|<script>const THEBE_JS_URL.*?</script>', re.DOTALL)
+    for page in Path(app.outdir).rglob("*.html"):
+        text = re.sub(r"<script[^>]*sphinx-thebe[^>]*></script>", "", page.read_text(encoding="utf-8"))
+        page.write_text(unwanted.sub("", text), encoding="utf-8")
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
+    app.connect("build-finished", _tidy)
     app.add_html_math_renderer("svg", (_inline, None), (_block, None))
     return {"parallel_read_safe": True, "parallel_write_safe": True}
