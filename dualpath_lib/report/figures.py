@@ -47,7 +47,7 @@ def finish(figure: Figure, source: str, key: Sequence[Line2D] = ()) -> Figure:
     """Add the key and the name of the run, and hand the figure over to be shown once."""
     if key:
         longest = max(len(str(line.get_label())) for line in key)
-        columns = 2 if len(key) == 4 and longest < 25 else min(len(key), 62 // (longest + 6) or 1)
+        columns = 2 if len(key) == 4 and longest < 25 else min(len(key), 70 // (longest + 6) or 1)
         figure.legend(handles=key, loc="outside upper center", ncols=columns, frameon=False, columnspacing=1.2)
     figure.supxlabel(textwrap.fill(f"Source: {source}", 100), x=0.99, ha="right", fontsize=8, color="0.35")
     plt.close(figure)
@@ -93,7 +93,7 @@ def curves(
     """A thin line for each subject and a thick one for their mean. `paper` has the same columns as `table`."""
     panels, levels = _panels(table, panel), list(table[hue].unique())
     palette = {level: COLOURS[colours[level]] for level in levels} if colours else _colours(levels)
-    height = 3.4 if len(panels) <= columns else 2.3
+    height = 3.4 if len(panels) <= columns else 2.6
     figure, axes = canvas(len(panels), columns=columns, height=height, sharex=True, sharey=True)
     faint = 0.35 if table.subject.nunique() * len(levels) <= 16 else 0.16
     for ax, (title, part) in zip(axes, panels, strict=True):
@@ -103,7 +103,8 @@ def curves(
         sns.lineplot(part, errorbar=None, lw=2.2, style=hue, dashes=dashes, **common)
         if paper is not None:
             theirs = paper[paper[panel] == title] if panel else paper
-            ax.scatter(theirs[x], theirs[y], color="white", edgecolor="black", marker="X", s=60, lw=0.8, zorder=5)
+            inks = [palette[level] for level in theirs[hue]] if hue in theirs else "white"
+            ax.scatter(theirs[x], theirs[y], color=inks, edgecolor="black", marker="X", s=60, lw=0.8, zorder=5)
         ax.set(
             title=label(title), xlabel=xlabel or label(x), ylabel="", ylim=PERCENT, xscale="log" if log else "linear"
         )
