@@ -15,12 +15,12 @@ from matplotlib.lines import Line2D
 from dualpath_lib.report.prose import label
 from dualpath_lib.report.scorecard import VERDICTS
 
-_BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _BROWN, _PINK, _GREY, _, _SKY = sns.color_palette("colorblind")
+_BLUE, _ORANGE, _GREEN, _RED, _PURPLE, _, _PINK, _GREY, _, _SKY = sns.color_palette("colorblind")
 _INK = (0.2, 0.2, 0.2)
 COLOURS: dict[Any, Any] = {
     **{"dual-path": _BLUE, "linked-path": _ORANGE, "no-event-semantics": _GREEN, "prod-srn": _PURPLE},
     **{"manuscript": _BLUE, "resting-bias": _SKY, "modern": _INK, "what-word": _RED, "hidden-word": _INK},
-    **{"lstm": _BROWN, "transformer": _RED, "meaning": _RED, "sequencing": _INK},
+    **{"lstm": _GREY, "transformer": _RED, "meaning": _RED, "sequencing": _INK},
     **dict(zip(VERDICTS, [_BLUE, _RED, _GREY], strict=True)),
 }
 WIDTH = 6.4  # inches: narrow enough that the lettering can be read on a phone

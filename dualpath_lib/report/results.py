@@ -7,6 +7,7 @@ a hash of the corpus, the error over the first epochs, and each experiment's sco
 import json
 import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -69,7 +70,7 @@ def rival_recipe() -> dict[str, Any]:
     }
     plan = {"sizes": rivals.SIZES, "updates": rivals.UPDATES, "batch": rivals.BATCH}
     plan |= {"tries": rivals.RIVAL_TRIES + rivals.DUAL_PATH_TRIES}
-    modern = STUDIES["modern"]
+    modern = replace(STUDIES["modern"], seed=rivals.SUBJECTS[0])
     return recipe(modern) | {"contest": plan, "word_error": errors | fingerprint(modern)["word_error"]}
 
 
