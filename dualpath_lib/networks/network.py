@@ -3,7 +3,7 @@
 Every tensor is shaped (subjects, units, sentences), so that one matrix product serves
 many sentences and, on a GPU, many subjects. No error crosses from one word to the next,
 so back-propagation is a short loop over the table. It is written out because torch's
-automatic differentiation takes several times as long on layers this small.
+automatic differentiation takes more than twice as long on layers this small.
 """
 
 import math
