@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from dualpath_lib.experiments import baker
+from dualpath_lib.experiments.studies import ALL, DUAL, LINKED, NO_EVENTS, SRN
 from dualpath_lib.report import paper
 from dualpath_lib.report.statistics import Estimate, chance_of_finding, holm, repeated_measures_f, studies_of_four
 
 REPLICATED, FAILED, INCONCLUSIVE = VERDICTS = "replicated", "not replicated", "inconclusive"
 NEGLIGIBLE = 2  # points
-ARCHITECTURES = SRN, NO_EVENTS, LINKED, DUAL = "prod-srn", "no-event-semantics", "linked-path", "dual-path"
-UNTRAINED_VERBS = ["pour", "load", "surprise", "chase", "hit", "dance"]
+ARCHITECTURES, UNTRAINED_VERBS = ALL, baker.UNTRAINED
 
 
 class Scores:

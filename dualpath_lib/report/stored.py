@@ -8,7 +8,8 @@ from typing import Any
 import pandas as pd
 
 from dualpath_lib.errors import InputError
-from dualpath_lib.report.scorecard import DUAL, SRN, Scores
+from dualpath_lib.experiments.studies import DUAL, SRN
+from dualpath_lib.report.scorecard import Scores
 
 _PACKAGE = Path(__file__).parents[1]
 # An installed package carries a copy of results/; a checkout has it beside the package.
