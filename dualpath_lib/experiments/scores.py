@@ -13,7 +13,7 @@ from dualpath_lib.experiments.studies import DUAL, NO_EVENTS
 from dualpath_lib.training.run import Run
 
 DOSES = [1, 2, 5, 7, 11, 15, 20, 30, 50]  # percent of links cut
-SHORT_TEST = 500  # sentences, for the lesion scores that decide no claim
+SHORT_TEST = 500  # sentences, for every lesion score but those behind the scorecard's verdicts
 KINDS = ["words", "function", "content", "light", "heavy"]
 
 Rows = Iterator[tuple[str, float]]
