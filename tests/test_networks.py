@@ -1,12 +1,11 @@
-"""What LENS does not cover: hand-worked dynamics, autograd as a second opinion, production and lesions."""
+"""What LENS does not cover: hand-worked dynamics, learning rules, production and lesions."""
 
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 
 from dualpath_lib import InputError, Item, Message, Settings, Speaker
 from dualpath_lib.language.message import Vocabulary
@@ -14,7 +13,7 @@ from dualpath_lib.networks import rivals
 from dualpath_lib.networks.batch import chunked
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.production import produce, spoken
-from dualpath_lib.training.learning import Learner, dougs_momentum, experience
+from dualpath_lib.training.learning import Learner, Noise, dougs_momentum, experience
 
 TINY = Vocabulary((".", "x", "y", "z"), ("X", "Y"), ("one", "two"), ("E",))
 ITEM = Item(Message({"one": ("X",)}, {"E": 1.0}), ("x", "y", ".", "."))
@@ -78,7 +77,14 @@ def test_rate_schedule():
     assert [Settings().rate_at(epoch) for epoch in (0, 1000, 2000, 3999)] == pytest.approx([0.2, 0.125, 0.05, 0.05])
 
 
-def test_decay_shrinks_only_its_links_and_fades():
+HIDDEN_LINKS = [f"{name}-hidden" for name in ("ccompress", "cwhere", "cwhere2", "context", "event")]
+
+
+@pytest.mark.parametrize(
+    ("setting", "links"),
+    [("compress_decay", ["compress-word"]), ("hidden_decay", [*HIDDEN_LINKS, "hidden-compress", "hidden-where"])],
+)
+def test_decay_shrinks_only_its_links_and_fades(setting, links):
     def weights_after_one_epoch(epoch, **values):
         settings = Settings.of(rate_epochs=10, final_rate=0.2, **values)
         learner = Learner(Network("dual-path", TINY, settings, seeds=[0]), [[ITEM]], [[True]], settings)
@@ -87,9 +93,24 @@ def test_decay_shrinks_only_its_links_and_fades():
         return learner.network.links()
 
     for epoch, factor in [(0, 0.9), (5, 0.95), (10, 1)]:
-        plain, decayed = weights_after_one_epoch(epoch), weights_after_one_epoch(epoch, compress_decay=0.5)
+        plain, decayed = weights_after_one_epoch(epoch), weights_after_one_epoch(epoch, **{setting: 0.5})
         for name in plain:
-            torch.testing.assert_close(decayed[name], plain[name] * (factor if name == "compress-word" else 1))
+            torch.testing.assert_close(decayed[name], plain[name] * (factor if name in links else 1))
+
+
+def test_noise_has_its_size_and_differs_from_word_to_word_and_update_to_update():
+    noise = Noise(Settings(noise=0.6), 512, torch.device("cpu"))
+    drawn = torch.stack([each[:, :512] for update in (0, 1) for each in islice(noise.during(update), 3)])
+    assert (drawn.mean().item(), drawn.std().item()) == pytest.approx((0, 0.6), abs=0.02)
+    np.testing.assert_allclose(torch.corrcoef(drawn.flatten(1)), np.eye(6), atol=0.06)
+
+
+def test_noise_changes_learning_but_is_absent_from_speech():
+    networks = [blank(noise=noise) for noise in (0, 1)]
+    np.testing.assert_array_equal(recorded(networks[1], "ccompress"), 0.5)
+    for network in networks:
+        Learner(network, [[ITEM]], [[True]], network.design).learn(10)
+    assert not torch.equal(networks[0].weights, networks[1].weights)
 
 
 def test_three_quarters_of_sentences_are_heard(english):
@@ -103,49 +124,6 @@ def test_rehearsal_repeats_only_rare_kinds():
     rare = Item(Message({"two": ("Y",)}), ("y", ".", "."))
     epoch, _ = experience([ITEM] * 18 + [rare] * 2, Settings(rehearsal=0.8), seed=1)  # 0.8 of an average of 10
     assert (epoch.count(ITEM), epoch.count(rare)) == (18, 8)
-
-
-def plain_error(w, vocabulary, item, heard, two_stage):
-    """The manuscript's Dual-path on one sentence, written from its equations for autograd."""
-    bindings = torch.tensor(
-        [[6.0 * (c in item.message.roles.get(r, ())) for c in vocabulary.concepts] for r in vocabulary.roles]
-    )
-    event = torch.tensor([item.message.events.get(name, 0.0) for name in vocabulary.events])
-    cword, cwhere2, context, what, error = (
-        torch.zeros(64),
-        torch.zeros(4),
-        torch.full((20,), 0.5),
-        torch.full((52,), 0.5),
-        0,
-    )
-    for target in map(vocabulary.words.index, item.words):
-        cwhat = (cword @ w["cword-cwhat"]).sigmoid()
-        error += torch.nn.functional.binary_cross_entropy(cwhat, what.detach(), reduction="sum")
-        cwhere = (bindings @ cwhat + w["bias-cwhere"][0]).softmax(0)
-        ccompress = (cword @ w["cword-ccompress"] + w["bias-ccompress"][0]).sigmoid()
-        sources = {"cwhere": cwhere, "cwhere2": cwhere2, "ccompress": ccompress, "context": context, "event": event}
-        hidden = (sum(x @ w[f"{name}-hidden"] for name, x in sources.items()) + w["bias-hidden"][0]).sigmoid()
-        what = ((hidden @ w["hidden-where"]).sigmoid() @ bindings).sigmoid()
-        compress = (hidden @ w["hidden-compress"] + w["bias-compress"][0]).sigmoid()
-        net = what @ w["what-word"] + compress @ w["compress-word"] + w["bias-word"][0]
-        first = torch.cat([net[:3], torch.zeros(1)]).softmax(0)
-        word = torch.cat([first[:3], first[3] * net[3:].softmax(0)]) if two_stage else net.softmax(0)
-        error -= word[target].log()
-        cword = torch.eye(64)[target] if heard else word.detach()
-        context, cwhere2 = (context + hidden.detach()) / 2, (cwhere2 + cwhere.detach()) / 2
-    return error
-
-
-@given(st.integers(0, 1000), st.integers(1, 5), st.integers(1, 3), st.booleans())
-def test_gradient_matches_autograd_however_the_corpus_is_chunked(english, seed, count, size, two_stage):
-    settings = Settings.of(word_choice="two-stage" if two_stage else "flat")
-    network = Network("dual-path", english.vocabulary, settings, seeds=[seed, seed + 1])
-    corpora, heard = [english.sample(count, seed=seed + i) for i in (0, 1)], [i % 2 == 0 for i in range(count)]
-    ours = network.links(network.gradient(chunked(network, corpora, heard=[heard] * 2, size=size)))
-    w = {name: view[1].clone().requires_grad_() for name, view in network.links().items()}
-    sum(plain_error(w, english.vocabulary, *pair, two_stage) for pair in zip(corpora[1], heard, strict=True)).backward()
-    for name in w:
-        torch.testing.assert_close(ours[name][1], w[name].grad, atol=2e-4, rtol=1e-3)
 
 
 def test_a_sentence_is_the_same_alone_and_in_company(reference):

@@ -3,15 +3,17 @@
 import pandas as pd
 import pytest
 
-from dualpath_lib import load
+from dualpath_lib import Settings, load
 from dualpath_lib.experiments import blicket, symbolic
 from dualpath_lib.experiments.studies import BOOK, STUDIES
-from dualpath_lib.report import results, stored
+from dualpath_lib.report import paper, results, stored
 from dualpath_lib.training.run import digest
 
 
 def assert_same(recorded, today):
     errors = today.pop("word_error")
+    if "settings" in recorded:  # a setting that a study's record lacks had its default
+        recorded["settings"] = Settings(**recorded["settings"]).model_dump()
     assert {key: recorded[key] for key in today} == today
     assert recorded["word_error"] == {name: pytest.approx(curve, rel=1e-3) for name, curve in errors.items()}
 
@@ -48,6 +50,19 @@ def test_study(name):
 def test_beyond_and_blicket():
     assert_same(stored.provenance("beyond"), results.rival_recipe())
     assert stored.provenance("blicket")["epochs"] == blicket.EPOCHS
+
+
+@pytest.mark.parametrize("name", [*STUDIES, "beyond", "blicket"])
+def test_provenance_names_the_subjects_in_the_table(name):
+    first, last = stored.provenance(name)["subjects"]
+    assert set(stored.table(f"studies/{name}" if name in STUDIES else name).subject) == set(range(first, last + 1))
+
+
+def test_the_modern_preset_halves_the_papers_error_rates():
+    scores = stored.table("studies/modern").groupby("measure").value.mean()
+    scores["test"] = scores[f"test.{STUDIES['modern'].settings.epochs}"]
+    for test in symbolic.NOVEL:
+        assert 100 - scores[test] <= (100 - paper.number(f"{test}.dual-path")) / 2
 
 
 def test_experiments_score_as_they_did():

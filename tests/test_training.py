@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+from pathlib import Path
 
 import joblib
 import pytest
@@ -46,8 +48,12 @@ def test_a_dask_cluster_changes_nothing(tmp_path, quick):
     assert contents(spread.folder) == contents(dp.train(tmp_path / "here", **quick).folder)
 
 
-def test_subjects_trained_together_learn_as_they_do_apart(tmp_path, quick):
-    apart, together = (dp.train(tmp_path / str(n), architecture="all", together=n, **quick) for n in (1, 2))
+@pytest.mark.parametrize("device", ["cpu", *["cuda"] * torch.cuda.is_available()])
+@pytest.mark.parametrize("preset", ["manuscript", "modern"])
+def test_subjects_trained_together_learn_as_they_do_apart(tmp_path, quick, preset, device):
+    quick |= {"preset": preset, "architecture": "all"}
+    apart = dp.train(tmp_path / "apart", **quick)
+    together = dp.train(tmp_path / "together", together=2, device=device, **quick)
     for architecture in apart.architectures:
         for subject in apart.subjects:
             weights = [run.speaker(architecture, subject).network.weights for run in (apart, together)]
@@ -139,6 +145,22 @@ def test_order_within_e_alone_can_be_learned(tmp_path, write):
     run = dp.train(tmp_path / "run", corpus=corpus, preset="modern", subjects=1, progress=False)
     assert run.test(corpus).correct.all()
     assert run.speaker().say("X=A Y=B E=YY,XX") == "b by a seen ."
+
+
+def test_a_run_of_the_first_release_opens_and_grows_by_the_changelogs_step(tmp_path, write):
+    tests = Path(__file__).parent
+    old = dp.load(shutil.copytree(tests / "data/modern-0.1.0", tmp_path / "run"))
+    corpus = old.file("corpora/train.csv")
+    assert list(old.test(corpus).produced) == ["cat sleep .", "dog sleep .", "dog run ."]
+
+    again = {"corpus": corpus, "preset": "modern", "subjects": 1, "test_every": 800, "jobs": 1, "progress": False}
+    with pytest.raises(dp.InputError, match="this run was made with hidden 20, not 30"):
+        dp.train(old.folder, **again)
+    (values,) = re.findall(r"```yaml\n(.*?)```", (tests.parent / "CHANGELOG.md").read_text(), re.DOTALL)
+    logged = old.log().query("epoch <= 20")
+    shutil.rmtree(old.home("dual-path", 1))
+    retrained = dp.train(old.folder, settings=write(values, "old.yaml"), **again).log().query("epoch <= 20")
+    assert list(retrained.word_error) == pytest.approx(list(logged.word_error), rel=1e-3)
 
 
 def test_trials_tell_another_form_from_an_error(reference):

@@ -30,6 +30,7 @@ from dualpath_lib.training.settings import Settings
 SIZES = [125, 250, 501, 1500, 4000]
 SUBJECTS = list(range(FRESH, FRESH + 8))
 UPDATES, BATCH = 1200, 32
+DUAL_PATH_UPDATES = {"resting-bias": 1600, "modern": 1000}  # the second is what the preset makes on 501 sentences
 RIVALS = {  # widths that give about as many weights as Dual-path has, and about ten times as many
     ("lstm", "matched"): (LSTM, 24),
     ("lstm", "generous"): (LSTM, 90),
@@ -100,12 +101,9 @@ def _rival_scores(
 
 
 def dual_path_study(preset: str, size: int, values: Mapping[str, Any]) -> Study:
-    """Dual-path on `size` sentences, with as many updates as `modern` makes on the paper's 501."""
-    modern = Settings.of("modern")
-    updates = modern.epochs * math.ceil(modern.sentences / modern.batch_size)
-    epochs = round(updates / math.ceil(size / values.get("batch_size", modern.batch_size)))
-    falling = round(epochs * modern.rate_epochs / modern.epochs)
-    schedule = {"sentences": size, "epochs": epochs, "rate_epochs": falling, "test_every": epochs}
+    """Dual-path on `size` sentences, with a fixed number of updates. The rate falls for seven eighths of them."""
+    epochs = round(DUAL_PATH_UPDATES[preset] / math.ceil(size / Settings.of(preset, **values).batch_size))
+    schedule = {"sentences": size, "epochs": epochs, "rate_epochs": round(epochs * 7 / 8), "test_every": epochs}
     return Study(preset, (DUAL,), len(SUBJECTS), preset=preset, values={**values, **schedule})
 
 

@@ -1,8 +1,8 @@
 """The training runs behind the book, by name.
 
 The chapters on the paper use subjects 1 to 4. The scorecard and the sensitivity studies use fresh
-subjects from 101, and the
-chapter on the modern preset from 201. Anything that involved trying things out used development subjects from 901.
+subjects from 101, and the chapter on the modern preset from 301. Anything that involved trying
+things out used development subjects from 901.
 """
 
 from collections.abc import Mapping
@@ -98,16 +98,28 @@ CONFIRMATION = {"closest": Study(SEARCH["search-4"].label, (DUAL,), values=SEARC
 
 
 def _modern(label: str, **undone: Any) -> Study:
-    return Study(label, (DUAL,), seed=201, preset="modern", values=undone)
+    return Study(label, (DUAL,), 32, seed=301, preset="modern", values=undone)
 
 
+_LESSER = {  # the changes that matter least when undone singly
+    "modern-no-noise": _modern("no noise", noise=0),
+    "modern-no-rehearsal": _modern("no rehearsal", rehearsal=0),
+    "modern-one-word": _modern("no error through time", through_time=False),
+    "modern-uncentred": _modern("uncentred units", centred=False),
+    "modern-full-cwhat": _modern("full cwhat error", cwhat_error=1),
+    "modern-small": _modern("the paper's layer sizes", hidden=20, compress=10, ccompress=10),
+}
 ABLATIONS = {
     "modern": _modern("modern"),
     "modern-no-bias": _modern("no resting bias", resting_bias=0),
     "modern-flat": _modern("flat word choice", word_choice="flat"),
-    "modern-no-compress-decay": _modern("no decay", compress_decay=0),
-    "modern-no-rehearsal": _modern("no rehearsal", rehearsal=0),
+    "modern-no-compress-decay": _modern("no compress decay", compress_decay=0),
+    "modern-no-hidden-decay": _modern("no hidden decay", hidden_decay=0),
     "modern-slow": _modern("the paper's rate and batch", rate=0.2, final_rate=0.05, batch_size=0),
+    **_LESSER,
+    "modern-plain": _modern(
+        "the last six at once", **{key: value for study in _LESSER.values() for key, value in study.values.items()}
+    ),
 }
 
 STUDIES = SCORECARD | ABLATIONS | SEARCH | CONFIRMATION | SENSITIVITY

@@ -36,6 +36,9 @@ class Design(BaseModel):
         default="flat",
         description="One `flat` soft-max over all words, or a `two-stage` choice that starts with the common ones",
     )
+    centred: bool = Field(default=False, description="Hidden, compress and ccompress units run from -0.5 to 0.5")
+    through_time: bool = Field(default=False, description="Error flows back through the context to earlier words")
+    cwhat_error: float = Field(default=1, ge=0, le=100, description="How much cwhat's error counts, beside word's")
     weight_range: float = Field(
         default=1, gt=0, le=100, description="Weights start uniform between minus and plus this"
     )
@@ -51,7 +54,7 @@ class Input:
 
 @dataclass(frozen=True)
 class Memory:
-    """Units that carry activity over from the previous word. No error flows back through them.
+    """Units that carry activity over from the previous word.
 
     activity = keep * own previous activity + take * the source's previous activity
     """
@@ -62,6 +65,7 @@ class Memory:
     start: float = 0.0
     keep: float = 0.0
     take: float = 1.0
+    through_time: bool = False  # whether error flows back through them; in the paper it never does
 
 
 @dataclass(frozen=True)
@@ -74,8 +78,10 @@ class Layer:
     bound: str | None = None  # reached through the message's bindings between roles and concepts
     rest: float = 0.0  # a bias that is not learned
     softmax: bool = False
+    centred: bool = False  # 0.5 is taken from the logistic function
     common: int = 0  # in a two-stage soft-max, this many first units compete with "any other"
     target: str | None = None  # the layer that this one learns to match; word's target is the sentence
+    counts: float = 1.0  # how much its error in matching that layer counts
 
 
 Table = list[Input | Memory | Layer]
@@ -87,6 +93,12 @@ def word_layer(vocabulary: Vocabulary, design: Design, *inputs: str) -> Layer:
     return Layer("word", len(vocabulary.words), (*inputs, "bias"), softmax=True, common=common)
 
 
+def context_layer(size: int, design: Design) -> Memory:
+    return Memory(
+        "context", size, "hidden", 0.0 if design.centred else 0.5, *BLENDS[design.context], design.through_time
+    )
+
+
 def what_where(vocabulary: Vocabulary, design: Design, *, event_semantics: bool = True, linked: bool = False) -> Table:
     """Dual-path, and with one switch thrown No-event-semantics or Linked-path."""
     words, concepts, roles = len(vocabulary.words), len(vocabulary.concepts), len(vocabulary.roles)
@@ -95,15 +107,15 @@ def what_where(vocabulary: Vocabulary, design: Design, *, event_semantics: bool 
         Input("event", len(vocabulary.events)),
         Memory("cword", words, "word"),
         Memory("cwhere2", roles, "cwhere", 0.0, *BLENDS[design.cwhere2]),
-        Memory("context", design.hidden, "hidden", 0.5, *BLENDS[design.context]),
+        context_layer(design.hidden, design),
         Memory("last_what", concepts, "what", 0.5),
         # Comprehension: which role did the last word speak of?
-        Layer("cwhat", concepts, ("cword",), rest=design.resting_bias, target="last_what"),
+        Layer("cwhat", concepts, ("cword",), rest=design.resting_bias, target="last_what", counts=design.cwhat_error),
         Layer("cwhere", roles, ("bias",), bound="cwhat", softmax=True),
         # The sequencing pathway: what kind of word comes next?
-        Layer("ccompress", design.ccompress, ("cword", "bias")),
-        Layer("hidden", design.hidden, (*to_hidden, "bias")),
-        Layer("compress", design.compress, ("hidden", "bias")),
+        Layer("ccompress", design.ccompress, ("cword", "bias"), centred=design.centred),
+        Layer("hidden", design.hidden, (*to_hidden, "bias"), centred=design.centred),
+        Layer("compress", design.compress, ("hidden", "bias"), centred=design.centred),
         # The meaning pathway: which role comes next, and what is bound to it?
         Layer("where", roles, ("hidden",)),
         Layer("what", concepts, bound="where", rest=design.resting_bias),
@@ -118,8 +130,8 @@ def prod_srn(vocabulary: Vocabulary, design: Design) -> Table:
     return [
         Input("message", len(vocabulary.slots) + len(vocabulary.events)),
         Memory("cword", words, "word"),
-        Memory("context", design.srn_hidden, "hidden", 0.5, *BLENDS[design.context]),
-        Layer("hidden", design.srn_hidden, ("cword", "context", "message", "bias")),
+        context_layer(design.srn_hidden, design),
+        Layer("hidden", design.srn_hidden, ("cword", "context", "message", "bias"), centred=design.centred),
         word_layer(vocabulary, design, "hidden"),
     ]
 

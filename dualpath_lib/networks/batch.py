@@ -3,6 +3,7 @@
 All activity lives in one (subjects, units, sentences) tensor, in which the inputs of each
 layer lie side by side. A corpus passes through it in chunks small enough for the processor's
 cache. Within a chunk the longest sentences come first, so later words use fewer columns.
+Each word overwrites the last one's activity, unless error is to flow back through time.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,6 +41,7 @@ class Views:
 class Step(Views):
     """One word position in one chunk. Its own tensors are shaped (subjects, 1, sentences)."""
 
+    before: dict[str, Tensor]  # the activity at the previous word
     target: Tensor  # the right word's unit
     previous_target: Tensor
     live: Tensor  # 1 where the sentence has a word at this position, else 0
@@ -54,16 +56,16 @@ class Step(Views):
 
 
 class Workspace:
-    """The activity and error of every unit, for `width` sentences of each subject."""
+    """The activity and error of every unit, for `width` sentences of each subject and the last `depth` words."""
 
-    def __init__(self, network: "Network", subjects: int, width: int) -> None:
+    def __init__(self, network: "Network", subjects: int, width: int, depth: int) -> None:
         self.network, self.width, self.device = network, width, network.weights.device
         self.rows: dict[str, slice] = {}
         start = {memory.name: memory.start for memory in network.memories}
         resting: list[float] = []
         blocks = [[name for name in layer.inputs if name != "bias"] for layer in network.layers]
         blocks += [[layer.name] for layer in network.table]
-        adding = {layer.name for layer in network.layers} - {"word"}
+        adding = network.erring - {"word"}
         for block in sorted(filter(None, blocks), key=adding.isdisjoint):
             if self.rows.keys().isdisjoint(block):
                 for name in block:
@@ -74,29 +76,31 @@ class Workspace:
         self.summed = max(self.rows[name].stop for name in adding)
         self.resting = torch.tensor(resting, device=self.device)[:, None]
         stride = width + ALIGN * (width % 128 == 0)  # rows a power of two apart would evict each other from the cache
-        self.activity, self.error = torch.zeros(2, subjects, len(resting), stride, device=self.device)
-        self._views: dict[int, Views] = {}
+        self.activity = self.resting.repeat(depth, subjects, 1, stride)
+        self.error = torch.zeros_like(self.activity[0])
+        self._views: dict[tuple[int, int], Views] = {}
 
-    def views(self, n: int) -> Views:
-        if n not in self._views:
-            network, activity, error = self.network, self.activity[..., :n], self.error[..., :n]
+    def views(self, position: int, n: int) -> Views:
+        position %= len(self.activity)
+        if (position, n) not in self._views:
+            network, activity, error = self.network, self.activity[position, ..., :n], self.error[..., :n]
             first = {layer.name: self.rows[layer.inputs[0]].start for layer in network.layers if layer.inputs}
-            errors = {layer.name: error[:, self.rows[layer.name]] for layer in network.layers}
-            self._views[n] = Views(
+            errors = {name: error[:, self.rows[name]] for name in network.erring}
+            self._views[position, n] = Views(
                 activity={name: activity[:, rows] for name, rows in self.rows.items()},
                 inputs={name: activity.narrow(1, row, network.shapes[name][0]) for name, row in first.items()},
                 error=errors,
                 transposed_error={name: view.mT for name, view in errors.items()},
                 input_error={name: error.narrow(1, first[name], size) for name, size in network.upstream.items()},
                 summed_error=error[:, : self.summed],
-                flat_activity=self.activity.view(-1),
+                flat_activity=self.activity[position].view(-1),
                 flat_error=self.error.view(-1),
             )
-        return self._views[n]
+        return self._views[position, n]
 
     def places(self, layer: str, subject: np.ndarray, unit: np.ndarray, column: np.ndarray) -> Tensor:
         """Where these units of a layer are in the flat tensors."""
-        _, height, stride = self.activity.shape
+        _, height, stride = self.error.shape
         return torch.as_tensor((subject * height + self.rows[layer].start + unit) * stride + column, device=self.device)
 
 
@@ -141,6 +145,7 @@ class Chunk:
             turned_on = _input_levels(item.message, network.vocabulary, static)
             units += [(subject, unit, column) for unit in turned_on]
             levels += turned_on.values()
+        self.message_rows = space.rows[static]
         self.message_places = space.places(static, *np.array(units, np.int64).reshape(-1, 3).T)
         self.message_levels = torch.tensor(levels, dtype=torch.float32, device=space.device)
         self.steps = self._steps(words, hears, np.array(bindings, np.int64).reshape(-1, 4))
@@ -158,7 +163,8 @@ class Chunk:
         for t, unfinished in enumerate((words >= 0).sum(3).max((1, 2)).tolist()):
             n = _aligned(unfinished)
             step = Step(
-                **vars(space.views(n)),
+                **vars(space.views(t, n)),
+                before=space.views(t - 1, n).activity,
                 target=target[t, ..., :n],
                 previous_target=target[t - 1, ..., :n],
                 live=live[t, ..., :n],
@@ -172,7 +178,9 @@ class Chunk:
 
     def reset(self) -> None:
         """Put every unit as it is at the start of these sentences."""
-        self.space.activity.copy_(self.space.resting).view(-1).index_copy_(0, self.message_places, self.message_levels)
+        activity, rows = self.space.activity, self.message_rows
+        activity[0].copy_(self.space.resting).view(-1).index_copy_(0, self.message_places, self.message_levels)
+        activity[1:, :, rows] = activity[0, :, rows]
 
 
 def chunked(
@@ -181,10 +189,12 @@ def chunked(
     *,
     heard: Sequence[Sequence[bool]] | None = None,
     size: int = CHUNK,
+    learning: bool = False,
 ) -> list[Chunk]:
     """Lay out one corpus per subject. Without `heard`, every sentence is produced.
 
     Each corpus is split evenly, into as many chunks of at most `size` as the longest needs.
+    Chunks for `learning` have room for every word's activity, if the network needs that.
     """
     parts = -(-max(map(len, corpora)) // size)
     orders = [
@@ -194,5 +204,7 @@ def chunked(
         ]
         for corpus in corpora
     ]
-    space = Workspace(network, len(corpora), _aligned(max(len(own[0]) for own in orders)))
+    longest = max(len(item.words) for corpus in corpora for item in corpus)
+    depth = longest if learning and network.through_time else 1
+    space = Workspace(network, len(corpora), _aligned(max(len(own[0]) for own in orders)), depth)
     return [Chunk(space, corpora, heard, list(order)) for order in zip(*orders, strict=True)]

@@ -69,8 +69,9 @@ def rival_recipe() -> dict[str, Any]:
         for kind in rivals.RIVALS
     }
     plan = {"sizes": rivals.SIZES, "updates": rivals.UPDATES, "batch": rivals.BATCH}
+    plan |= {"dual_path_updates": rivals.DUAL_PATH_UPDATES}
     plan |= {"tries": rivals.RIVAL_TRIES + rivals.DUAL_PATH_TRIES}
-    modern = replace(STUDIES["modern"], seed=rivals.SUBJECTS[0])
+    modern = replace(STUDIES["modern"], seed=rivals.SUBJECTS[0], subjects=len(rivals.SUBJECTS))
     return recipe(modern) | {"contest": plan, "word_error": errors | fingerprint(modern)["word_error"]}
 
 

@@ -18,13 +18,21 @@ PRESETS: dict[str, dict[str, Any]] = {
     "modern": {
         "resting_bias": -3,
         "word_choice": "two-stage",
-        "compress_decay": 0.05,
+        "hidden": 30,
+        "compress": 15,
+        "ccompress": 15,
+        "centred": True,
+        "through_time": True,
+        "cwhat_error": 0.2,
+        "compress_decay": 0.04,
+        "hidden_decay": 0.015,
+        "noise": 0.6,
         "rehearsal": 0.8,
-        "batch_size": 320,
-        "epochs": 800,
-        "rate": 0.4,
-        "final_rate": 0.2,
-        "rate_epochs": 700,
+        "batch_size": 350,
+        "epochs": 500,
+        "rate": 0.5,
+        "final_rate": 0.25,
+        "rate_epochs": 440,
     },
 }
 
@@ -43,6 +51,12 @@ class Settings(Design):
     )
     compress_decay: float = Field(
         default=0, ge=0, le=1, description="Weight decay of the compress-word links; it fades to 0 by `rate_epochs`"
+    )
+    hidden_decay: float = Field(
+        default=0, ge=0, le=1, description="Weight decay of the links into and out of hidden; it fades likewise"
+    )
+    noise: float = Field(
+        default=0, ge=0, le=100, description="Standard deviation of the noise in ccompress's input during training"
     )
     rehearsal: float = Field(
         default=0,
