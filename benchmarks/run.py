@@ -95,10 +95,9 @@ def main(scratch: Path) -> None:
     print("dualpath --help:", command("--help", repeats=5))
     print("dualpath say:", command("say", "patient=CAT", "action=SLEEP"))
     print("dualpath train, one subject:", command("train", *one, "--out", scratch / "manuscript"))
-    print(
-        "dualpath train, one modern subject:", command("train", *one, "--preset", "modern", "--out", scratch / "modern")
-    )
-    print("dualpath test, 2000 items:", command("test", scratch / "modern"))
+    times = [command("train", *one, "--preset", "modern", "--seed", n, "--out", scratch / str(n)) for n in range(5)]
+    print("dualpath train, one modern subject, five times:", ", ".join(times))
+    print("dualpath test, 2000 items:", command("test", scratch / "0"))
 
     grammar = larger(200)
     dp.write_corpus(grammar.sample(2000, seed=7), scratch / "corpus.csv")

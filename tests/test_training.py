@@ -147,7 +147,7 @@ def test_order_within_e_alone_can_be_learned(tmp_path, write):
     assert run.speaker().say("X=A Y=B E=YY,XX") == "b by a seen ."
 
 
-def test_a_run_of_the_first_release_opens_and_grows_by_the_changelogs_step(tmp_path, write):
+def test_a_run_of_the_first_release_opens_and_is_repeated_by_the_changelogs_step(tmp_path, write):
     tests = Path(__file__).parent
     old = dp.load(shutil.copytree(tests / "data/modern-0.1.0", tmp_path / "run"))
     corpus = old.file("corpora/train.csv")
