@@ -68,9 +68,13 @@ def rival_recipe() -> dict[str, Any]:
         "-".join(kind): [rivals.teach(rivals.new_rival(kind, 0), corpus, seed=0, rate=0.01, decay=0.1, updates=10)]
         for kind in rivals.RIVALS
     }
-    plan = {"sizes": rivals.SIZES, "updates": rivals.UPDATES, "batch": rivals.BATCH}
-    plan |= {"dual_path_updates": rivals.DUAL_PATH_UPDATES}
-    plan |= {"tries": rivals.RIVAL_TRIES + rivals.DUAL_PATH_TRIES}
+    plan = {
+        "sizes": rivals.SIZES,
+        "updates": rivals.UPDATES,
+        "batch": rivals.BATCH,
+        "dual_path_updates": rivals.DUAL_PATH_UPDATES,
+        "tries": rivals.RIVAL_TRIES + rivals.DUAL_PATH_TRIES,
+    }
     modern = replace(STUDIES["modern"], seed=rivals.SUBJECTS[0], subjects=len(rivals.SUBJECTS))
     return recipe(modern) | {"contest": plan, "word_error": errors | fingerprint(modern)["word_error"]}
 
