@@ -3,7 +3,6 @@ import pytest
 from hypothesis import settings
 
 import dualpath_lib as dp
-from dualpath_lib.networks.block import block_for
 from dualpath_lib.networks.plan import NONE
 from dualpath_lib.training import rules
 
@@ -43,12 +42,8 @@ def gradient():
     """The engine's gradient for some sentences, laid out like the weights."""
 
     def gradient(network, sentences, update=NONE):
-        out, block, every = (
-            np.zeros_like(network.weights),
-            block_for(network.plan, sentences),
-            (0, len(sentences.index)),
-        )
-        rules.add_gradients(block, network.plan, network.weights, sentences, every, update, out, np.float32(1))
+        out = np.zeros_like(network.weights)
+        rules.add_gradients(network.block(sentences), (0, len(sentences.index)), update, out, np.float32(1))
         return out
 
     return gradient

@@ -98,7 +98,7 @@ def test_each_words_error_while_learning(case):
         errors += list(adapting.listen(network, settings, network.encode([item]).with_heard(True), 0, ())[1])
         learner.learn(done)
     for layer in ("word", "hidden"):
-        column = network.names.index(layer) - network.plan.first_layer
+        column = network.names.index(layer) - len(network.names)  # the computed layers come last
         np.testing.assert_allclose(np.array(errors)[:, column], lens[f"error.{layer}"], rtol=tolerance, atol=tolerance)
 
 

@@ -1,6 +1,7 @@
 """What LENS does not cover: hand-worked dynamics, learning rules, production and lesions."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -137,6 +138,23 @@ def test_decay_shrinks_only_its_links_and_fades(setting, links):
         plain, decayed = weights_after_one_epoch(epoch), weights_after_one_epoch(epoch, **{setting: 0.5})
         for name in plain:
             np.testing.assert_allclose(decayed[name], plain[name] * (factor if name in links else 1), atol=1e-6)
+
+
+@pytest.mark.parametrize("architecture", ["dual-path", "prod-srn"])
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_names_of_layers_change_nothing_that_is_learned(preset, architecture):
+    named = blank(architecture, seed=0, preset=preset)
+    other = {row.name: f"layer{i}" for i, row in enumerate(named.table)}
+
+    def renamed(row):
+        changes = {key: other.get(getattr(row, key, None)) for key in ("name", "source", "bound", "target")}
+        changes["inputs"] = tuple(other.get(name, name) for name in getattr(row, "inputs", ()))
+        return replace(row, **{key: value for key, value in changes.items() if value})
+
+    numbered = Network(list(map(renamed, named.table)), TINY, named.design, seed=0)
+    for network in (named, numbered):
+        learner(network).learn(5)
+    np.testing.assert_array_equal(numbered.weights, named.weights)
 
 
 def test_noise_has_its_size_in_training_only_and_differs_from_word_to_word_and_update_to_update():

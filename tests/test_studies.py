@@ -22,9 +22,9 @@ def weights(study, folder):
 
 
 def flip_the_sign(patch):
-    def uphill(block, plan, weights, sentences, rule, updates, learn=rules.learn):
+    def uphill(block, rule, updates, learn=rules.learn):
         updates["rate"] *= -1
-        learn(block, plan, weights, sentences, rule, updates)
+        learn(block, rule, updates)
 
     patch.setattr(rules, "learn", uphill)
     return STUDY

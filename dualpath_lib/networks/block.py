@@ -1,4 +1,4 @@
-"""Room for a few sentences to go through the network together, and the views by which the engine reaches it.
+"""A network and a corpus, with room for a few sentences to go through together, and views of that room.
 
 Activity and error have a row for each word, with every layer's units side by side. First come the
 rows of each sentence's first word, then those of the second words, and so on.
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dualpath_lib.networks.arithmetic import Matrix
-from dualpath_lib.networks.compiling import inlined, inner, view
+from dualpath_lib.networks.compiling import inlined, view
 from dualpath_lib.networks.plan import NONE, OTHER, WORDS, Plan, Record, fixed_levels
 from dualpath_lib.networks.sentences import Sentences
 from dualpath_lib.networks.vectors import LANES, part, stretch
@@ -25,6 +25,9 @@ Rows = tuple[int, int]  # the first, and one past the last
 
 
 class Block(NamedTuple):
+    plan: Plan
+    weights: np.ndarray
+    sentences: Sentences
     activity: Matrix
     error: Matrix
     rows: np.ndarray
@@ -42,7 +45,7 @@ def aligned_zeros(*shape: int) -> np.ndarray:
     return room[-room.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
 
 
-def block_for(plan: Plan, sentences: Sentences) -> Block:
+def block_for(plan: Plan, weights: np.ndarray, sentences: Sentences) -> Block:
     """Enough room for any BLOCK of these sentences."""
     table, index = plan.table, sentences.index
     longest, fixed = int(index["length"].max()), fixed_levels(plan)
@@ -53,6 +56,9 @@ def block_for(plan: Plan, sentences: Sentences) -> Block:
     turned = table["size"][plan.links["layer"]] @ table["width"][plan.links["source"]]
     noisy = NOISE_PLACES + units if table["noise"].any() else 0
     return Block(
+        plan,
+        weights,
+        sentences,
         activity=aligned_zeros(BLOCK * longest, units),
         error=aligned_zeros(BLOCK * longest, units),
         rows=np.zeros(BLOCK * longest, ROW),
@@ -65,10 +71,10 @@ def block_for(plan: Plan, sentences: Sentences) -> Block:
     )
 
 
-@inner
-def seat(block: Block, plan: Plan, sentences: Sentences, first: int, last: int) -> int:
+@inlined
+def seat(block: Block, first: int, last: int) -> int:
     """Give a row to each word of these sentences. Returns the number of word positions."""
-    index, row, position = sentences.index, 0, 0
+    plan, index, row, position = block.plan, block.sentences.index, 0, 0
     block.one_hot[0] = True
     for number in range(first, last):
         for kind in range(OTHER):
@@ -82,7 +88,7 @@ def seat(block: Block, plan: Plan, sentences: Sentences, first: int, last: int) 
         for now in range(block.positions[position], row):
             this = block.rows[now]
             this.seat, this.place = this.sentence - first, index[this.sentence].first_word + position
-            this.word = sentences.words[this.place]
+            this.word = block.sentences.words[this.place]
             if position + 1 < index[this.sentence].length:
                 block.rows[row].sentence, block.rows[row].before = this.sentence, now
                 row += 1
@@ -110,7 +116,7 @@ def sending(values: Matrix, layer: Record, rows: Rows) -> Matrix:
 @view
 def computed(values: Matrix, plan: Plan, rows: Rows) -> Matrix:
     """The same for all the computed layers together."""
-    start, stop = plan.table[plan.first_layer].start, plan.table[-1].start + plan.table[-1].width
+    start, stop = plan.layers[0].start, plan.layers[-1].start + plan.layers[-1].width
     return part(values, rows[0] * values.shape[1] + start, rows[1] - rows[0], stop - start, values.shape[1])
 
 
@@ -122,10 +128,10 @@ def matrix(weights: np.ndarray, plan: Plan, link: Record) -> Matrix:
 
 
 @view
-def reversed_matrix(block: Block, plan: Plan, link: Record) -> Matrix:
+def reversed_matrix(block: Block, link: Record) -> Matrix:
     """Room for a link's weights, shaped (to, from)."""
-    width = plan.table[link.source].width
-    return part(block.reversed_weights, link.reverse, plan.table[link.layer].size, width, width)
+    width = block.plan.table[link.source].width
+    return part(block.reversed_weights, link.reverse, block.plan.table[link.layer].size, width, width)
 
 
 @view
@@ -158,7 +164,7 @@ def in_play(block: Block, layer: Record, row: int) -> np.ndarray:
 
 
 @view
-def bindings(block: Block, sentences: Sentences, row: int) -> np.ndarray:
+def bindings(block: Block, row: int) -> np.ndarray:
     """The bindings in the message of this row's sentence."""
-    sentence = sentences.index[block.rows[row].sentence]
-    return stretch(sentences.bindings, sentence.first_binding, sentence.bindings)
+    sentence = block.sentences.index[block.rows[row].sentence]
+    return stretch(block.sentences.bindings, sentence.first_binding, sentence.bindings)

@@ -38,7 +38,7 @@ def inner(function: Compiled) -> Compiled:
 
 
 def inlined(function: Compiled) -> Compiled:
-    """The same, for a function so short that calling it would cost more than running it."""
+    """The same, for a function that is short or has one caller, where the call itself would be a large cost."""
     return _numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
 
 

@@ -32,35 +32,34 @@ from dualpath_lib.networks.block import (
 )
 from dualpath_lib.networks.compiling import inlined, inner
 from dualpath_lib.networks.links import ONE, reverse_weights, send, send_back, send_from_rest, spread
-from dualpath_lib.networks.plan import CONCEPTS, NONE, SLOTS, WORDS, Plan, Record
-from dualpath_lib.networks.sentences import Sentences
+from dualpath_lib.networks.plan import CONCEPTS, NONE, SLOTS, WORDS, Record
 from dualpath_lib.networks.vectors import LANES, load, store, zero_if_below
 
 ZERO = np.float32(0)
 
 
 @inner
-def forward(block: Block, plan: Plan, weights: np.ndarray, sentences: Sentences, which: Rows, update: int) -> int:
+def forward(block: Block, which: Rows, update: int) -> int:
     """Go through some sentences word by word, and return the number of positions.
 
     In training, `update` is the number of the coming update, which fixes the noise. Otherwise it is NONE.
     """
-    positions = seat(block, plan, sentences, which[0], which[1])
-    send_from_rest(block, plan, weights, (0, block.positions[positions]))
-    begin(block, plan, sentences)
+    plan, positions = block.plan, seat(block, which[0], which[1])
+    send_from_rest(block, (0, block.positions[positions]))
+    begin(block)
     for position in range(positions):
         rows = at(block, position)
         if position:
-            remember(block, plan, sentences, rows)
-        for layer in plan.table[plan.first_layer :]:
+            remember(block, rows)
+        for layer in plan.layers:
             net = units(block.activity, layer, rows)
             if layer.noise and update != NONE:
                 for row in range(len(net)):
                     add_row(net, row, noise_for(block, layer, rows[0] + row, update), 0, layer.noise)
             for link in plan.links[layer.first_link : layer.last_link]:
-                send(block, plan, link, weights, rows)
+                send(block, link, net, rows)
             if layer.source != NONE:
-                spread(block, plan, sentences, block.activity, plan.table[layer.source], layer, rows)
+                spread(block, block.activity, plan.table[layer.source], layer, rows)
             if layer.common:
                 two_stage_softmax(net, layer.common, units(block.error, layer, rows))
             elif layer.softmax:
@@ -70,35 +69,36 @@ def forward(block: Block, plan: Plan, weights: np.ndarray, sentences: Sentences,
     return positions
 
 
-@inner
-def begin(block: Block, plan: Plan, sentences: Sentences) -> None:
+@inlined
+def begin(block: Block) -> None:
     """At the first word the memories are at their start, and the message sets the inputs."""
-    rows = at(block, 0)
+    plan, sentences, rows = block.plan, block.sentences, at(block, 0)
     for row in range(rows[1]):
         sentence = sentences.index[block.rows[row].sentence]
-        for binding in bindings(block, sentences, row):
+        for binding in bindings(block, row):
             bring_into_play(block, CONCEPTS, row, binding.concept)
-        for layer in plan.table[: plan.first_layer]:
+        for layer in plan.table[: -len(plan.layers)]:
             set_row(units(block.activity, layer, rows), row, units(block.levels, layer, (FIXED, FIXED + 1)), 0, ONE)
-        for layer in plan.table[1 : plan.first_memory]:
+        for layer in plan.inputs:
             activity, first_event = units(block.activity, layer, rows), layer.size - plan.events
             for event in sentences.events[sentence.first_event : sentence.first_event + sentence.events]:
                 activity[row, first_event + event.unit] = event.level
                 bring_into_play(block, layer.kind, row, first_event + event.unit)
-            for binding in bindings(block, sentences, row):
+            for binding in bindings(block, row):
                 if layer.kind == SLOTS and binding.slot != NONE:
                     activity[row, binding.slot] = binding.share
                     bring_into_play(block, SLOTS, row, binding.slot)
 
 
-@inner
-def remember(block: Block, plan: Plan, sentences: Sentences, rows: Rows) -> None:
+@inlined
+def remember(block: Block, rows: Rows) -> None:
     """At a later word the inputs stay as they were, and the memories take in what their sources did."""
-    for layer in plan.table[1 : plan.first_memory]:
+    plan = block.plan
+    for layer in plan.inputs:
         activity = units(block.activity, layer, (0, rows[1]))
         for row in range(rows[0], rows[1]):
             set_row(activity, row, activity, block.rows[row].before, ONE)
-    for memory in plan.table[plan.first_memory : plan.first_layer]:
+    for memory in plan.memories:
         activity, keep, take = units(block.activity, memory, (0, rows[1])), memory.keep, memory.take
         source = units(block.activity, plan.table[memory.source], (0, rows[1]))
         for row in range(rows[0], rows[1]):
@@ -109,7 +109,7 @@ def remember(block: Block, plan: Plan, sentences: Sentences, rows: Rows) -> None
                     store(activity, row, column, blend)
                 continue
             set_row(activity, row, activity, before, keep)
-            heard = sentences.index[block.rows[row].sentence].heard
+            heard = block.sentences.index[block.rows[row].sentence].heard
             if heard:
                 activity[row, block.rows[before].word] += take
                 bring_into_play(block, WORDS, row, block.rows[before].word)
@@ -132,32 +132,32 @@ def winner(activity: Matrix, row: int) -> int:
 
 
 @inner
-def backward(block: Block, plan: Plan, weights: np.ndarray, sentences: Sentences, positions: int) -> Rows:
+def backward(block: Block, positions: int) -> Rows:
     """After `forward`, find the error of every unit's net input at every word. Returns the rows of those words.
 
     In the paper no error crosses from one word to the next, so all the words can be taken at once.
     """
-    everything, through_time = (0, block.positions[positions]), False
+    plan, everything, through_time = block.plan, (0, block.positions[positions]), False
     fill(computed(block.error, plan, everything), block.levels, ZERO)
-    for memory in plan.table[plan.first_memory : plan.first_layer]:
-        if memory.through_time:
+    for memory in plan.memories:
+        if memory.takes_error:
             fill(units(block.error, memory, everything), block.levels, ZERO)
             through_time = True
-    reverse_weights(block, plan, weights)
+    reverse_weights(block)
     for position in range(positions - 1 if through_time else 0, -1, -1):
         rows = at(block, position) if through_time else everything
-        for layer in plan.table[plan.first_layer :][::-1]:
+        for layer in plan.layers[::-1]:
             if layer.speaks:
                 compare_with_sentence(block, layer, rows)
             else:
-                pass_through_squashing(block, plan, layer, rows)
+                pass_through_squashing(block, layer, rows)
             for link in plan.links[layer.first_link : layer.last_link]:
                 if plan.table[link.source].takes_error:
-                    send_back(block, plan, link, weights, rows)
+                    send_back(block, link, rows)
             if layer.source != NONE and plan.table[layer.source].takes_error:
-                spread(block, plan, sentences, block.error, layer, plan.table[layer.source], rows)
-        for memory in plan.table[plan.first_memory : plan.first_layer]:
-            if memory.through_time and position:
+                spread(block, block.error, layer, plan.table[layer.source], rows)
+        for memory in plan.memories:
+            if memory.takes_error and position:
                 error = units(block.error, memory, everything)
                 for row in range(rows[0], rows[1]):
                     before = block.rows[row].before
@@ -166,7 +166,7 @@ def backward(block: Block, plan: Plan, weights: np.ndarray, sentences: Sentences
     return everything
 
 
-@inner
+@inlined
 def compare_with_sentence(block: Block, layer: Record, rows: Rows) -> None:
     """For cross-entropy through a soft-max, the error is the output minus the target."""
     activity, error = units(block.activity, layer, rows), units(block.error, layer, rows)
@@ -181,8 +181,8 @@ def compare_with_sentence(block: Block, layer: Record, rows: Rows) -> None:
         error[row, word] -= ONE
 
 
-@inner
-def pass_through_squashing(block: Block, plan: Plan, layer: Record, rows: Rows) -> None:
+@inlined
+def pass_through_squashing(block: Block, layer: Record, rows: Rows) -> None:
     """Turn the error that has reached a layer's activity into the error of its net input."""
     activity, error = units(block.activity, layer, rows), units(block.error, layer, rows)
     if layer.softmax:
@@ -193,7 +193,7 @@ def pass_through_squashing(block: Block, plan: Plan, layer: Record, rows: Rows) 
                 store(error, row, column, zero_if_below(a * (e - average), NEGLIGIBLE))
         return
     # A layer with a target has binary cross-entropy too, and through a logistic that is output minus target again.
-    target = units(block.activity, plan.table[layer.target], rows) if layer.target != NONE else activity
+    target = units(block.activity, block.plan.table[layer.target], rows) if layer.target != NONE else activity
     shift, counts = np.float32(0.5 * layer.centred), layer.counts
     for column in range(0, error.shape[1], LANES):
         for row in range(len(error)):

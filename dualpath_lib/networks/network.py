@@ -7,7 +7,7 @@ import numpy as np
 
 from dualpath_lib.errors import InputError
 from dualpath_lib.language.message import Item, Vocabulary
-from dualpath_lib.networks.block import aligned_zeros
+from dualpath_lib.networks.block import Block, aligned_zeros, block_for
 from dualpath_lib.networks.design import Design
 from dualpath_lib.networks.plan import in_order, plan_of, unit_names
 from dualpath_lib.networks.sentences import Sentences, encode
@@ -63,6 +63,9 @@ class Network:
 
     def encode(self, items: Sequence[Item], *, positions: int = 0) -> Sentences:
         return encode(items, self.vocabulary, self.design, positions=positions)
+
+    def block(self, sentences: Sentences) -> Block:
+        return block_for(self.plan, self.weights, sentences)
 
     def copy(self) -> "Network":
         twin = copy.copy(self)

@@ -1,6 +1,7 @@
 """A table of layers as plain numbers, which is how the engine reads it."""
 
 import math
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ NONE = -1
 _FIELDS = {
     "start size width kind source target common first_link last_link": np.int64,
     "rest resting keep take counts noise": np.float32,
-    "softmax centred speaks through_time takes_error sparse": bool,
+    "softmax centred speaks takes_error sparse": bool,
 }
 LAYER = np.dtype([(name, kind) for names, kind in _FIELDS.items() for name in names.split()], align=True)
 LINK = np.dtype([(name, np.int64) for name in ("source", "layer", "start", "reverse")])
@@ -33,18 +34,15 @@ class Plan(NamedTuple):
     """
 
     table: np.ndarray
+    inputs: np.ndarray  # these three are stretches of `table`
+    memories: np.ndarray
+    layers: np.ndarray
     links: np.ndarray
-    first_memory: int
-    first_layer: int
     output: int
     events: int  # how many event features there are
     binding: float
     adds_heard: bool
     winner: bool
-
-
-def padded(size: int) -> int:
-    return -(-size // LANES) * LANES
 
 
 def unit_names(units: int | str, vocabulary: Vocabulary) -> list[str]:
@@ -72,11 +70,7 @@ def _properties(row: Input | Memory | Layer, table: Table, vocabulary: Vocabular
     if isinstance(row, Memory):
         through_time = row.through_time and isinstance(origin(row, rows), Layer)
         blend = {"source": place(row.source), "rest": row.start, "keep": row.keep, "take": row.take}
-        return blend | {
-            "through_time": through_time,
-            "takes_error": through_time,
-            "sparse": _holds_only_words(row, rows),
-        }
+        return blend | {"takes_error": through_time, "sparse": _holds_only_words(row, rows)}
     sparse = row.units == "concepts" and not (row.inputs or row.softmax or row.noise)
     return {
         **{name: getattr(row, name) for name in ("rest", "softmax", "centred", "speaks", "counts", "noise")},
@@ -94,7 +88,7 @@ def plan_of(table: Table, vocabulary: Vocabulary, design: Design) -> Plan:
     layers = np.zeros(len(names), LAYER)
     layers["kind"] = [KINDS.get(units[name], OTHER) for name in names]
     layers["size"] = [len(unit_names(units[name], vocabulary)) for name in names]
-    layers["width"] = [padded(size) for size in layers["size"]]
+    layers["width"] = -(-layers["size"] // LANES) * LANES  # filled up to whole vectors
     layers["start"] = layers["width"].cumsum() - layers["width"]
     layers[0]["sparse"] = layers[0]["resting"] = layers[0]["rest"] = 1  # the bias never leaves its rest
     links, start, reverse = list[tuple[int, ...]](), 0, 0
@@ -108,16 +102,17 @@ def plan_of(table: Table, vocabulary: Vocabulary, design: Design) -> Plan:
             start += layers[source]["size"] * layer["width"]
             reverse += layer["size"] * layers[source]["width"]
         layer["last_link"] = len(links)
-    inputs, memories = (sum(isinstance(row, kind) for row in table) for kind in (Input, Memory))
-    places = 1 + inputs, 1 + inputs + memories, int(layers["speaks"].argmax())
+    counts = Counter(map(type, table))
+    _, inputs, memories, computed = np.split(layers, np.cumsum([1, counts[Input], counts[Memory]]))
+    output, events = int(layers["speaks"].argmax()), len(vocabulary.events)
     dynamics = float(design.binding), design.heard == "added", design.speech == "winner"
-    return Plan(layers, np.array(links, LINK), *places, len(vocabulary.events), *dynamics)
+    return Plan(layers, inputs, memories, computed, np.array(links, LINK), output, events, *dynamics)
 
 
 def fixed_levels(plan: Plan) -> np.ndarray:
     """Two numbers for each unit: its fixed bias or its starting activity, and its resting activity."""
     levels = np.zeros((2, plan.table["width"].sum()), np.float32)
-    levels[0, plan.table[plan.first_layer]["start"] :] = NEVER
+    levels[0, plan.layers[0]["start"] :] = NEVER
     for layer in plan.table:
         levels[:, layer["start"] : layer["start"] + layer["size"]] = [[layer["rest"]], [layer["resting"]]]
     return levels

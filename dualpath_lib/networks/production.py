@@ -1,14 +1,14 @@
 """Running a network over sentences without learning: what it says, what it expects, and what its layers do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from dualpath_lib.errors import InputError, unknown
 from dualpath_lib.networks.arithmetic import highest
-from dualpath_lib.networks.block import BLOCK, Block, block_for, sending, units
+from dualpath_lib.networks.block import BLOCK, Block, sending, units
 from dualpath_lib.networks.compiling import compiled, inner
 from dualpath_lib.networks.engine import backward, forward, winner
 from dualpath_lib.networks.network import Network
@@ -31,7 +31,8 @@ class Notes(NamedTuple):
 
 
 @inner
-def take_notes(block: Block, plan: Plan, positions: int, notes: Notes) -> None:
+def take_notes(block: Block, positions: int, notes: Notes) -> None:
+    plan = block.plan
     words = units(block.activity, plan.table[plan.output], (0, block.positions[positions]))
     for row in range(len(words)):
         place = block.rows[row].place
@@ -42,15 +43,14 @@ def take_notes(block: Block, plan: Plan, positions: int, notes: Notes) -> None:
 
 
 @compiled
-def observe(
-    block: Block, plan: Plan, weights: np.ndarray, sentences: Sentences, notes: Notes, errors: np.ndarray | None
-) -> None:
-    for first in range(0, len(sentences.index), BLOCK):
-        positions = forward(block, plan, weights, sentences, (first, min(first + BLOCK, len(sentences.index))), NONE)
-        take_notes(block, plan, positions, notes)
+def observe(block: Block, notes: Notes, errors: np.ndarray | None) -> None:
+    count = len(block.sentences.index)
+    for first in range(0, count, BLOCK):
+        positions = forward(block, (first, min(first + BLOCK, count)), NONE)
+        take_notes(block, positions, notes)
         if errors is not None:
-            rows = backward(block, plan, weights, sentences, positions)
-            for number, layer in enumerate(plan.table[plan.first_layer :]):
+            rows = backward(block, positions)
+            for number, layer in enumerate(block.plan.layers):
                 for row, error in enumerate(sending(block.error, layer, rows)):
                     for value in error:
                         errors[block.rows[row].place, number] += abs(value)
@@ -84,7 +84,7 @@ class Production:
     said: np.ndarray
     target: np.ndarray
     probability: np.ndarray
-    activity: dict[str, np.ndarray] = field(default_factory=dict)
+    activity: dict[str, np.ndarray]
 
     @property
     def correct(self) -> np.ndarray:
@@ -105,7 +105,7 @@ class Production:
 def produce(network: Network, sentences: Sentences, record: Sequence[str] = ()) -> Production:
     """Run a network over sentences, and record the layers named in `record`."""
     notes = blank_notes(network, sentences, record)
-    observe(block_for(network.plan, sentences), network.plan, network.weights, sentences, notes, None)
+    observe(network.block(sentences), notes, None)
     layers = np.split(notes.activity, np.cumsum([network.sizes[name] for name in record]), axis=1)
     return Production(
         by_sentence(notes.said, sentences, PAST_END),
@@ -120,5 +120,5 @@ def plan_for_errors(network: Network) -> Plan:
     table = [replace(row, through_time=False) if isinstance(row, Memory) else row for row in network.table]
     table = [replace(row, target=None) if isinstance(row, Layer) else row for row in table]
     plan = plan_of(table, network.vocabulary, network.design)
-    plan.table["sparse"][plan.first_layer :] = plan.table["resting"][plan.first_layer :] = 0
+    plan.layers["sparse"] = plan.layers["resting"] = 0
     return plan

@@ -127,6 +127,13 @@ def origin(row: Input | Memory | Layer, rows: dict[str, Input | Memory | Layer])
     raise InputError("memories cannot remember each other in a circle")
 
 
+def recurrent(table: Table) -> set[str]:
+    """The layers of hidden units that read a memory of themselves."""
+    rows = {row.name: row for row in table}
+    hidden = [row for row in table if isinstance(row, Layer) and isinstance(row.units, int)]
+    return {row.name for row in hidden for name in row.inputs if name != BIAS and origin(rows[name], rows) is row}
+
+
 def _check(layer: Layer, units: dict[str, Units], ready: set[str]) -> None:
     sources = [*layer.inputs, *filter(None, [layer.bound])]
     counted = isinstance(layer.units, int) and layer.units > 0

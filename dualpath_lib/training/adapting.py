@@ -36,7 +36,7 @@ def _one_by_one(network: Network, settings: Settings, count: int, rate: float | 
 def learned(network: Network, settings: Settings, heard: Sentences, rate: float | None) -> Network:
     """A copy that has learned from each sentence in turn."""
     network, (rule, updates) = network.copy(), _one_by_one(network, settings, len(heard.index), rate)
-    rules.learn(block_for(network.plan, heard), network.plan, network.weights, heard, rule, updates)
+    rules.learn(network.block(heard), rule, updates)
     return network
 
 
@@ -45,20 +45,18 @@ def listen(
 ) -> tuple[Notes, np.ndarray]:
     """Notes on each word, and its summed absolute error in each computed layer, from before its sentence is learned."""
     network, (rule, updates) = network.copy(), _one_by_one(network, settings, len(heard.index), rate)
-    plan, notes = plan_for_errors(network), blank_notes(network, heard, record)
-    errors = np.zeros((len(heard.words), len(plan.table) - plan.first_layer))
-    measuring, learning = block_for(plan, heard), block_for(network.plan, heard)
+    notes, errors = blank_notes(network, heard, record), np.zeros((len(heard.words), len(network.plan.layers)))
+    measuring, learning = block_for(plan_for_errors(network), network.weights, heard), network.block(heard)
     if not rate:
-        observe(measuring, plan, network.weights, heard, notes, errors)
+        observe(measuring, notes, errors)
     for i in range(len(updates) if rate else 0):
-        observe(measuring, plan, network.weights, heard.taken(slice(i, i + 1)), notes, errors)
-        rules.learn(learning, network.plan, network.weights, heard, rule, updates[i : i + 1])
+        observe(measuring._replace(sentences=heard.taken(slice(i, i + 1))), notes, errors)
+        rules.learn(learning, rule, updates[i : i + 1])
     return notes, errors
 
 
 def primed(network: Network, settings: Settings, trials: Sentences, rate: float | None) -> np.ndarray:
     """What is said for each produced sentence, when the network has just learned from the heard ones before it."""
     (rule, updates), notes = _one_by_one(network, settings, len(trials.index), rate), blank_notes(network, trials)
-    targets, block = np.flatnonzero(~trials.index["heard"]), block_for(network.plan, trials)
-    rules.prime(block, network.plan, network.weights, network.copy().weights, trials, rule, updates, targets, notes)
-    return by_sentence(notes.said, trials.taken(targets), PAST_END)
+    rules.prime(network.copy().block(trials), network.weights, rule, updates, notes)
+    return by_sentence(notes.said, trials.taken(~trials.index["heard"]), PAST_END)

@@ -7,10 +7,10 @@ import numpy as np
 
 from dualpath_lib.language.dice import Dice
 from dualpath_lib.language.message import Item
-from dualpath_lib.networks.block import aligned_zeros, block_for
+from dualpath_lib.networks.block import aligned_zeros
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.sentences import Sentences
-from dualpath_lib.networks.table import BIAS
+from dualpath_lib.networks.table import BIAS, Layer, recurrent
 from dualpath_lib.training import rules
 from dualpath_lib.training.settings import Settings
 
@@ -38,16 +38,18 @@ def experience(sentences: Sentences, times: Sequence[int], settings: Settings, *
 
 
 def rule_for(network: Network, settings: Settings) -> rules.Rule:
-    bounds = {"nothing": rules.NOTHING, "gradient": rules.GRADIENT, "step": rules.STEP}
+    """For decay, hidden is any recurrent layer, and compress any other hidden units that lead to the output."""
     step, gradient, decay = (aligned_zeros(len(network.weights)) for _ in range(3))
-    if not settings.compress_decay and not settings.hidden_decay:
-        return rules.Rule(bounds[settings.bound], float(settings.momentum), step, gradient, decay[:0])
+    hidden, output = recurrent(network.table), network.names[network.plan.output]
+    compress = {row.name for row in network.table if isinstance(row, Layer) and isinstance(row.units, int)}
     for name, links in network.links(decay).items():
-        if name == "compress-word":
-            links[:] = settings.compress_decay
-        elif "hidden" in name.split("-") and BIAS not in name.split("-"):
+        source, layer = name.split("-")
+        if source != BIAS and hidden & {source, layer}:
             links[:] = settings.hidden_decay
-    return rules.Rule(bounds[settings.bound], float(settings.momentum), step, gradient, decay)
+        elif source in compress and layer == output:
+            links[:] = settings.compress_decay
+    bound, momentum = rules.BOUNDS.index(settings.bound), np.float32(settings.momentum)
+    return rules.Rule(bound, momentum, step, gradient, decay if decay.any() else decay[:0])
 
 
 class Learner:
@@ -63,7 +65,7 @@ class Learner:
         # The order within a batch changes no sum, and sentences that are alike go through the engine quicker.
         batch = np.repeat(np.arange(batches), sizes)
         self.epoch = epoch.taken(np.lexsort((-epoch.index["length"], epoch.index["heard"], batch)))
-        self.rule, self.block = rule_for(network, settings), block_for(network.plan, epoch)
+        self.rule, self.block = rule_for(network, settings), network.block(epoch)
 
     def next_updates(self, until: int) -> tuple[Sentences, np.ndarray]:
         """What comes next, to the end of this epoch or until `until` sentences are done."""
@@ -91,4 +93,4 @@ class Learner:
         """Learn until `until` sentences are done in all."""
         while self.done < until:
             sentences, updates = self.next_updates(until)
-            rules.learn(self.block, self.network.plan, self.network.weights, sentences, self.rule, updates)
+            rules.learn(self.block._replace(sentences=sentences), self.rule, updates)

@@ -85,7 +85,7 @@ class Speaker:
             "probability": notes.probability,
             "surprisal": 0 - np.log2(notes.probability),
         }
-        layers = network.names[network.plan.first_layer :]
+        layers = network.names[-len(network.plan.layers) :]
         columns |= {f"error:{layer}": error for layer, error in zip(layers, errors.T, strict=True)}
         columns |= {f"p:{word}": p for word, p in zip(self.vocabulary.words, notes.activity.T, strict=False)}
         return pd.DataFrame(columns).drop(firsts + lengths - 1).reset_index(drop=True)  # one end marker is enough

@@ -38,7 +38,7 @@ def with_bindings_in_the_length(run: Run, subject: int) -> dict[str, float]:
         if done % 10 == 0:
             bindings = _binding_gradient(learner, batch)
         sentences, (update,) = learner.next_updates(learner.done + len(items))
-        rules.add_gradients(learner.block, network.plan, network.weights, sentences, every, done, rule.gradient, ONE)
+        rules.add_gradients(learner.block._replace(sentences=sentences), every, done, rule.gradient, ONE)
         length = update["rate"] * np.hypot(np.linalg.norm(rule.gradient), bindings)
         rules.apply_gradient(network.weights, rule, np.float32(update["rate"] / max(1, length)), ONE)
     whole = Speaker(network, settings, run.manifest.longest)
