@@ -22,10 +22,14 @@ Keys = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def as_path(given: object) -> Path:
+    return Path(expect(given, str | Path, "a path"))
+
+
 def read_text(path: str | Path, limit: int) -> str:
     """The text of a UTF-8 file of at most `limit` bytes."""
     try:
-        with open(expect(path, str | Path, "a file's path"), "rb") as file:
+        with as_path(path).open("rb") as file:
             data = file.read(limit + 1)
         if len(data) > limit:
             raise InputError(f"{path}: larger than the limit of {limit:,} bytes")

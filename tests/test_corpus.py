@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import dualpath_lib
 from dualpath_lib import InputError, Item, Message, read_corpus, write_corpus
 from dualpath_lib.files import csv_text
-from dualpath_lib.language.corpus import as_items, corpus_csv, read_sentences, read_stored
+from dualpath_lib.language.corpus import as_items, corpus_csv, read_stored
 from dualpath_lib.language.notation import sentences
 
 CLEAN = """\
@@ -98,14 +98,14 @@ def test_a_mark_is_a_name_if_the_sentence_has_that_word(write):
     [("he sleep?", "he sleep ?"), ("oh, mr. x sleep!!", "oh , mr. x sleep !"), ("¿él duerme?", "¿ él duerme ?")],
 )
 def test_punctuation_is_a_word_of_its_own(write, text, words):
-    assert read_sentences(write(text))[0].words == Item(Message({}), text).words == (*words.split(), ".", ".")
+    assert as_items(write(text), plain=True)[0].words == Item(Message({}), text).words == (*words.split(), ".", ".")
 
 
 @pytest.mark.parametrize(
     "text", ["sentence\nhe ran", "sentence,events,role:x\nhe ran,,NA", "mess:\nsent: he ran", "he ran ##", "he ran."]
 )
 def test_a_sentence_needs_no_message(write, text):
-    (item,) = read_sentences(write(text))
+    (item,) = as_items(write(text), plain=True)
     assert item == Item(Message({}), "he ran")
     assert not item.message
     assert item.place.endswith(("line 1", "line 2"))
@@ -124,7 +124,7 @@ def test_a_sentence_needs_no_message(write, text):
 )
 def test_a_broken_corpus_is_not_taken_for_plain_sentences(write, text):
     with pytest.raises(InputError, match=r"line \d: expected a header"):
-        read_sentences(write(text))
+        as_items(write(text), plain=True)
 
 
 def test_primes_and_forms(write):

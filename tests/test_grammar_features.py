@@ -274,9 +274,9 @@ def test_mistakes_are_placed_and_named(write, text, old, new, cause):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda g: g.sample("5", seed=1), "between 1 and"),
-        (lambda g: g.sample(5, seed=None), "a seed is"),
-        (lambda g: g.sample(5, seed=1, require="perfect"), "is a dict"),
+        (lambda g: g.sample("5", seed=1), "a whole number from 1 to 100,000"),
+        (lambda g: g.sample(5, seed=None), "a whole number or text as the seed"),
+        (lambda g: g.sample(5, seed=1, require="perfect"), "a dict for `require`"),
         (lambda g: g.sample(5, seed=1, require={"tens": "perfect"}), "did you mean 'tense'"),
         (lambda g: g.sample(5, seed=1, require={"tense": "perfekt"}), "did you mean 'perfect'"),
         (lambda g: g.sample(5, seed=1, require={"verb": "sleep", "patient": "cup"}), "no verb can take"),

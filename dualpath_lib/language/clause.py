@@ -1,11 +1,11 @@
 """The choices that go into one sentence, and how an experimenter names them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.errors import InputError, among, expect
 from dualpath_lib.language.schema import CLAUSE, PREPOSITION, VERB, Rules
 
 Choices = Mapping[str, str | list[str]]  # such as {"tense": "past", "agent.number": "plural"}
@@ -38,7 +38,7 @@ def unit(name: str, level: int) -> str:
 
 def read_choices(rules: Rules, choices: Choices) -> tuple[dict[str, list[str]], Choices]:
     """The options that are left for this clause's choices, and the choices that are meant for the clause inside it."""
-    known: dict[str, Iterable[str]] = {"group": rules.verbs, "construction": rules.constructions}
+    known: dict[str, Collection[str]] = {"group": rules.verbs, "construction": rules.constructions}
     known |= {VERB: rules.lexicon[VERB], PREPOSITION: rules.prepositions, **rules.clause_features}
     for role in rules.roles:
         known[role] = [*rules.all_nouns, *rules.nouns]
@@ -46,27 +46,21 @@ def read_choices(rules: Rules, choices: Choices) -> tuple[dict[str, list[str]], 
     inner = {key: given for key, given in choices.items() if str(key).startswith(f"{CLAUSE}.")}
     fixed = {}
     for key, given in choices.items():
-        if key in known:
-            fixed[key] = [*map(str, given)] if isinstance(given, list | tuple) and given else [str(given)]
-            if wrong := [value for value in fixed[key] if value not in known[key]]:
-                raise InputError(unknown(key, wrong[0], known[key]))
-        elif key not in inner:
-            raise InputError(unknown("choice", str(key), known))
+        if key in known or key not in inner:
+            values = given if isinstance(given, list | tuple) and given else [given]
+            fixed[key] = [among(key, str(value), known[among("choice", key, known)]) for value in values]
     return fixed, {key.partition(".")[2]: given for key, given in inner.items()}
 
 
 def checked(rules: Rules, clause: Clause) -> Clause:
     """A clause that someone has made or changed, once it is known to be whole. Any noun and verb may stand in it."""
-    if not isinstance(clause, Clause):
-        raise InputError(f"expected a Clause, from `clauses` or `readings`, not {type(clause).__name__}")
-    choices = {"group": clause.entry, VERB: clause.verb} | {
-        f: str(clause.features.get(f)) for f in rules.clause_features
-    }
+    expect(clause, Clause, "a Clause, from `clauses` or `readings`")
+    choices = {"group": clause.entry, VERB: clause.verb}
+    choices |= {name: str(clause.features.get(name)) for name in rules.clause_features}
     for role, phrase in clause.phrases.items():
         choices |= {f"{role}.{name}": str(value) for name, value in zip_longest(rules.phrase_features, phrase.features)}
     read_choices(rules, {**clause.features, **choices})
-    if clause.construction not in (known := rules.verbs[clause.entry].constructions):
-        raise InputError(unknown("construction for this verb", clause.construction, known))
+    among("construction for this verb", clause.construction, rules.verbs[clause.entry].constructions)
     filled = {VERB: clause.verb, PREPOSITION: clause.preposition, CLAUSE: clause.inner, **clause.phrases}
     if empty := [name for name in rules.said[clause.construction] if not filled.get(name)]:
         raise InputError(f"the construction {clause.construction!r} needs the slot <{empty[0]}> filled")

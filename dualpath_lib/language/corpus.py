@@ -11,10 +11,10 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dualpath_lib.errors import InputError, at, expect
-from dualpath_lib.files import csv_text, read_text, write_atomically
+from dualpath_lib.files import as_path, csv_text, read_text, write_atomically
 from dualpath_lib.language.message import Item, Message, fields
 from dualpath_lib.language.notation import EMPTY, END, listed, odd_names, one_sentence, sentence_words
-from dualpath_lib.language.table import COMMENT_OR_ITEM, Table, header_marks, order_as_cue, read_table
+from dualpath_lib.language.spreadsheet import COMMENT_OR_ITEM, Header, header_marks, order_as_cue, read_table
 
 MAX_BYTES = 50_000_000
 MAX_SENTENCES = 100_000
@@ -29,25 +29,23 @@ NOT_PLAIN = re.compile(
 
 def read_corpus(path: str | Path) -> list[Item]:
     """Read a corpus in any of the three formats. Its content decides which, not its name."""
-    return _parse(read_text(path, MAX_BYTES), path, plain=False)
-
-
-def read_sentences(path: str | Path) -> list[Item]:
-    """Read a corpus in any format, or plain sentences, one to a line."""
-    return _parse(read_text(path, MAX_BYTES), path, plain=True)
+    return _read(path, plain=False)
 
 
 def as_items(source: str | Path | Item | Sequence[Item | str], *, plain: bool = False) -> list[Item]:
     """Items from a path, an Item or a sequence of Items. With `plain`, sentences with no message will do too."""
     if isinstance(source, str | Path):
-        return read_sentences(source) if plain else read_corpus(source)
+        return _read(source, plain)
     given = [source] if isinstance(source, Item) else expect(source, Sequence, "a path, an Item or a list of Items")
+    if not given:
+        raise InputError("there are no items")
     given = [Item(Message({}), one_sentence(one)) if plain and isinstance(one, str) else one for one in given]
     return [expect(one, Item, "an Item in the list") for one in given]
 
 
-def _parse(text: str, path: object, plain: bool) -> list[Item]:
-    items = list(islice(_items(io.StringIO(INVISIBLE.sub("", text)).readlines(), path, plain), MAX_SENTENCES + 1))
+def _read(path: str | Path, plain: bool) -> list[Item]:
+    lines = io.StringIO(INVISIBLE.sub("", read_text(path, MAX_BYTES))).readlines()
+    items = list(islice(_items(lines, path, plain), MAX_SENTENCES + 1))
     if not 0 < len(items) <= MAX_SENTENCES:
         raise InputError(f"{path}: has {f'more than the limit of {MAX_SENTENCES:,}' if items else 'no'} sentences")
     return items
@@ -97,7 +95,7 @@ def _line_items(lines: Iterator[tuple[str, str]], plain: bool) -> Iterator[Item]
 
 def write_corpus(items: Sequence[Item], path: str | Path) -> None:
     """Write a corpus as CSV."""
-    write_atomically(Path(expect(path, str | Path, "a file's path")), corpus_csv(items))
+    write_atomically(as_path(path), corpus_csv(items))
 
 
 def corpus_csv(items: Sequence[Item]) -> str:
@@ -111,22 +109,22 @@ def corpus_csv(items: Sequence[Item]) -> str:
         for item, row in zip(items, rows, strict=True):
             row[1] = " ".join(f"{name}:{level}" for name, level in item.message.events.items())
     text = csv_text([header, *rows])
-    if not 0 < len(items) <= MAX_SENTENCES or len(text.encode()) > MAX_BYTES:
-        raise InputError(f"a corpus holds from 1 to {MAX_SENTENCES:,} sentences, in at most {MAX_BYTES:,} bytes")
+    if len(items) > MAX_SENTENCES or len(text.encode()) > MAX_BYTES:
+        raise InputError(f"a corpus holds at most {MAX_SENTENCES:,} sentences, in at most {MAX_BYTES:,} bytes")
     with at("cannot write this corpus"):
         if INVISIBLE.search(text) or not unicodedata.is_normalized("NFC", text):
             raise InputError("it holds invisible characters, or accents apart from their letters")
-        if (table := Table([str(t).strip() or "?" for t in header])).columns != header or len(table.roles) > len(roles):
+        reader = Header([str(title).strip() or "?" for title in header])
+        if reader.columns != header or len(reader.roles) > len(roles):
             raise InputError(f"the extra columns {extras} would be read as others; rename them")
         safe: set[tuple[int, str]] = set()  # the cells known to be read back, whatever their sentence
         for item, row in zip(items, rows, strict=True):
             cells = list(enumerate(row[1 : 2 + len(roles)]))
             if not safe.issuperset(cells) or sentence_words(row[0]) != item.words:
-                read = table.item(row.copy(), "")
-                if (read.message, read.words) != (item.message, item.words):
-                    raise InputError(
-                        f"`{row[0]} ## {item.message}` would be read as `{read.sentence} ## {read.message}`"
-                    )
+                back = reader.item(row.copy(), "")
+                if (back.message, back.words) != (item.message, item.words):
+                    misread = f"{back.sentence} ## {back.message}"
+                    raise InputError(f"`{row[0]} ## {item.message}` would be read as `{misread}`")
                 safe.update((i, cell) for i, cell in cells if not cell or not odd_names(cell))
     return text
 

@@ -25,6 +25,3 @@ class Dice:
             if (point := point - weight) < 0:
                 return option
         return next(reversed(list(weights)))
-
-    def shuffled(self, options: Sequence[T]) -> list[T]:
-        return sorted(options, key=lambda _: self.random())

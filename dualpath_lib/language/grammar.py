@@ -8,19 +8,19 @@ from typing import Any
 
 import yaml
 
-from dualpath_lib.errors import InputError, at
+from dualpath_lib.errors import InputError, at, expect, within
 from dualpath_lib.files import Document
 from dualpath_lib.language import schema
 from dualpath_lib.language.checks import Checks
-from dualpath_lib.language.clause import Choices, Clause, Phrase, checked
+from dualpath_lib.language.clause import Choices, Clause, checked
 from dualpath_lib.language.corpus import MAX_SENTENCES
 from dualpath_lib.language.dice import Dice
 from dualpath_lib.language.drawing import Urn
 from dualpath_lib.language.meaning import Meaning, vocabulary
-from dualpath_lib.language.message import END, MAX_SENTENCE, Item, Message
+from dualpath_lib.language.message import Item, Message, as_message
+from dualpath_lib.language.notation import END, MAX_SENTENCE
 from dualpath_lib.language.wording import Token, Wording
 
-__all__ = ["Clause", "Grammar", "Phrase", "Token"]
 ENDING = [Token(END, "end")] * 2
 
 
@@ -62,18 +62,15 @@ class Grammar:
 
         `require` fixes choices, as in `{"construction": "passive", "tense": "past", "agent.number": "plural"}`.
         """
-        if not isinstance(size, Integral) or not 1 <= int(size) <= MAX_SENTENCES:
-            raise InputError(f"a corpus must have between 1 and {MAX_SENTENCES:,} sentences, not {size!r}")
+        size = within("the number of sentences", size, 1, MAX_SENTENCES, whole=True)
         return list(map(self._item, islice(self.clauses(seed=seed, training=training, require=require), size)))
 
     def clauses(
         self, *, seed: int | str, training: bool = False, require: Choices | None = None, entry: str = ""
     ) -> Iterator[Clause]:
         """Draw clauses without end, as `sample` does. `entry` fixes the group of verbs."""
-        if not isinstance(seed, Integral | str):
-            raise InputError(f"a seed is a whole number or text, not {seed!r}")
-        if not isinstance(require or {}, Mapping):
-            raise InputError(f"`require` is a dict, such as {{'verb': 'give'}}, not {require!r}")
+        expect(seed, Integral | str, "a whole number or text as the seed")
+        expect(require or {}, Mapping, "a dict for `require`, such as {'verb': 'give'}")
         with at(self.source):
             urn, dice = Urn(self.rules, training, require or {}), Dice(seed)
         groups = {name: weight for name, weight in urn.groups.items() if entry in ("", name)}
@@ -96,11 +93,11 @@ class Grammar:
 
     def readings(self, message: Message | str) -> Iterator[Clause]:
         """The clauses that have this message. Any noun may fill a role here, and take any adjective."""
-        return self._meaning.readings(_message(message))
+        return self._meaning.readings(as_message(message))
 
     def realise(self, message: Message | str) -> Item:
         """The sentence that the grammar gives to a message. If several fit, it is the first in the grammar's order."""
-        self.vocabulary.check(Item(_message(message), ()))
+        self.vocabulary.check(Item(as_message(message), ()))
         for clause in self.readings(message):
             return self.express(clause)
         raise InputError(f"{self.source} has no sentence for the message {message}")
@@ -109,7 +106,7 @@ class Grammar:
         """Every sentence that says this message, whichever feature is made prominent, with its construction."""
         forms: dict[str, str] = {}
         exact = {(clause.entry, clause.verb) for clause in self.readings(message)}
-        loose = self._meaning.readings(_message(message), prominence=False)
+        loose = self._meaning.readings(as_message(message), prominence=False)
         readings = [clause for clause in loose if not exact or (clause.entry, clause.verb) in exact]
         for clause in (variant for reading in readings for variant in self._meaning.variants(reading)):
             words = [token.word for token in self._wording.tokens(clause)]
@@ -127,9 +124,3 @@ class Grammar:
         adjectives, definiteness and the features of phrases count once.
         """
         return sum(Urn(self.rules, False, {}).counts(alternations, modifiers).values())
-
-
-def _message(given: Message | str) -> Message:
-    if not isinstance(given, Message | str):
-        raise InputError(f"expected a Message, such as an item's `message`, or its text, not {type(given).__name__}")
-    return Message.parse(given) if isinstance(given, str) else given

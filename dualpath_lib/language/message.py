@@ -8,7 +8,6 @@ from functools import cached_property
 
 from dualpath_lib.errors import InputError, expect, unknown
 from dualpath_lib.language.notation import END, as_meant, from_kit, levelled, listed, names, split_words
-from dualpath_lib.language.notation import MAX_SENTENCE as MAX_SENTENCE
 
 PROMINENCE = 0.8
 COMMON = 0.4  # a word that is in this share of a corpus's sentences counts as common
@@ -108,6 +107,11 @@ class Message:
     def __str__(self) -> str:
         roles = [f"{role}={self.role_text(role)}" for role in self.roles]
         return " ".join(roles + [f"events={listed(self.events, ',')}"] * bool(self.events))
+
+
+def as_message(given: Message | str) -> Message:
+    wanted = "a Message, such as an item's `message`, or its text"
+    return Message.parse(given) if isinstance(given, str) else expect(given, Message, wanted)
 
 
 def spell(words: Sequence[str]) -> str:

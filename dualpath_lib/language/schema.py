@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.errors import InputError, expect, unknown
 from dualpath_lib.files import Document, Keys
 from dualpath_lib.language.message import PROMINENCE
 from dualpath_lib.language.tables import OTHERWISE, Table, read_sequence, read_table, read_words, slot, unique
@@ -178,8 +178,7 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 def read_document(source: str | Path) -> Document:
     """A grammar file, or a shipped grammar by name, with whatever it `extends` filled in."""
-    if not isinstance(source, str | Path):
-        raise InputError(f"a grammar is a file or the name of a shipped one, not {type(source).__name__}")
+    expect(source, str | Path, "a grammar file, or the name of a shipped one")
     if source not in SHIPPED and not Path(source).suffix and not Path(source).exists():
         raise InputError(f"{source}: no such file, and {unknown('grammar', str(source), SHIPPED)}")
     document = Document.read(SHIPPED[source] if isinstance(source, str) and source in SHIPPED else Path(source))

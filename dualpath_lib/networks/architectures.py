@@ -7,7 +7,7 @@ updated first, and then each `Layer` is computed, from top to bottom.
 from collections.abc import Callable
 from functools import partial
 
-from dualpath_lib.errors import InputError, expect, unknown
+from dualpath_lib.errors import among, expect
 from dualpath_lib.networks.design import Design
 from dualpath_lib.networks.table import BIAS, Input, Layer, Memory, Table
 
@@ -90,6 +90,5 @@ def unheeded(table: Table, before: Design, after: Design) -> list[str]:
 
 def layers(architecture: str, settings: Design) -> Table:
     """The table that `settings` give one of the four architectures, as a list to change and pass to `train`."""
-    if architecture not in ARCHITECTURES:
-        raise InputError(unknown("architecture", architecture, ARCHITECTURES))
-    return ARCHITECTURES[architecture](expect(settings, Design, "Settings, such as Settings.of('modern')"))
+    make = ARCHITECTURES[among("architecture", architecture, ARCHITECTURES)]
+    return make(expect(settings, Design, "Settings, such as Settings.of('modern')"))

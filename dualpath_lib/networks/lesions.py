@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.errors import among, within
 from dualpath_lib.networks.network import Network, random_words
 
 # The hidden layer has no direct links to word, so the paper's hidden-word lesion cuts both steps on the way.
@@ -18,13 +18,9 @@ def pathways(network: Network) -> dict[str, tuple[str, ...]]:
 
 def lesioned(network: Network, links: str, percent: float, seed: int) -> Network:
     """A copy with `percent` of `links` at zero. The links are drawn one by one, as in a Fisher-Yates shuffle."""
-    if not isinstance(percent, int | float | np.number) or not 0 <= percent <= 100:
-        raise InputError(f"a lesion's size is a percentage from 0 to 100, not {percent!r}")
-    known = pathways(network)
-    if not isinstance(links, str) or links not in known:
-        raise InputError(unknown("links", str(links), known))
-    places = network.links(np.arange(len(network.weights)))
-    pool = np.concatenate([places[name].ravel() for name in known[links]]).tolist()
+    within("a lesion's size, as a percentage,", percent, 0, 100)
+    known, places = pathways(network), network.links(np.arange(len(network.weights)))
+    pool = np.concatenate([places[name].ravel() for name in known[among("links", links, known)]]).tolist()
     cut = round(len(pool) * percent / 100)
     for i, word in enumerate(random_words(seed, cut).tolist()):
         j = i + word % (len(pool) - i)

@@ -9,7 +9,7 @@ import numpy as np
 from dualpath_lib.language.message import Vocabulary
 from dualpath_lib.networks.arithmetic import NEVER
 from dualpath_lib.networks.design import Design
-from dualpath_lib.networks.table import BIAS, Input, Layer, Memory, Table, origin, units_of
+from dualpath_lib.networks.table import BIAS, Input, Layer, Memory, Row, Table, origin, units_of
 from dualpath_lib.networks.vectors import LANES
 
 WORDS, CONCEPTS, SLOTS, EVENTS, OTHER = range(5)
@@ -57,13 +57,13 @@ def in_order(table: Table) -> list[str]:
     return [BIAS, *(row.name for kind in (Input, Memory, Layer) for row in table if isinstance(row, kind))]
 
 
-def _holds_only_words(row: Input | Memory | Layer, rows: dict[str, Input | Memory | Layer]) -> bool:
+def _holds_only_words(row: Row, rows: dict[str, Row]) -> bool:
     if isinstance(row, Memory):
         return not row.start and _holds_only_words(rows[row.source], rows)
     return isinstance(row, Layer) and row.speaks
 
 
-def _properties(row: Input | Memory | Layer, table: Table, vocabulary: Vocabulary) -> dict[str, Any]:
+def _properties(row: Row, table: Table, vocabulary: Vocabulary) -> dict[str, Any]:
     rows, place = {each.name: each for each in table}, in_order(table).index
     if isinstance(row, Input):
         return {"sparse": row.units == "slots"}

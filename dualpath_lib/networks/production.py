@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.errors import among
 from dualpath_lib.networks.arithmetic import highest
 from dualpath_lib.networks.block import BLOCK, Block, sending, units
 from dualpath_lib.networks.compiling import compiled, inner
@@ -14,7 +14,7 @@ from dualpath_lib.networks.engine import backward, forward, winner
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.plan import NONE, Plan, plan_of
 from dualpath_lib.networks.sentences import Sentences
-from dualpath_lib.networks.table import BIAS, Layer, Memory
+from dualpath_lib.networks.table import Layer, Memory
 
 SILENT = -1  # no word is above the threshold
 PAST_END = -2  # the target has no word at this position
@@ -59,9 +59,7 @@ def observe(block: Block, notes: Notes, errors: np.ndarray | None) -> None:
 def blank_notes(network: Network, sentences: Sentences, record: Sequence[str] = ()) -> Notes:
     columns: list[int] = []
     for name in record:
-        if name not in network.sizes or name == BIAS:
-            raise InputError(unknown("layer", name, network.names[1:]))
-        start = network.plan.table[network.names.index(name)]["start"]
+        start = network.plan.table[network.names.index(among("layer", name, network.names[1:]))]["start"]
         columns += range(start, start + network.sizes[name])
     words = len(sentences.words)
     activity = np.zeros((words, len(columns)), np.float32)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
-from dualpath_lib.errors import InputError, at, unknown
+from dualpath_lib.errors import InputError, among, at
 
 BIAS = "bias"  # a unit that is always on, which any layer may list among its inputs
 MAX_LAYERS = 100
@@ -63,10 +63,11 @@ class Layer:
     noise: float = 0.0  # the standard deviation of noise in its net input during training
 
 
-Table = Sequence[Input | Memory | Layer]
+Row = Input | Memory | Layer
+Table = Sequence[Row]
 
 
-def typed(table: Table) -> list[Input | Memory | Layer]:
+def typed(table: Table) -> list[Row]:
     """The table with every value of its proper type, as it will be stored."""
     _insist_on_rows(table)
     rows = []
@@ -80,7 +81,7 @@ def typed(table: Table) -> list[Input | Memory | Layer]:
 
 
 def _insist_on_rows(table: Table) -> None:
-    if not isinstance(table, list | tuple) or not all(isinstance(row, Input | Memory | Layer) for row in table):
+    if not isinstance(table, list | tuple) or not all(isinstance(row, Row) for row in table):
         raise InputError("a table of layers is a list of Input, Memory and Layer")
     if len(table) > MAX_LAYERS:
         raise InputError(f"the table has more than the limit of {MAX_LAYERS} layers")
@@ -113,14 +114,12 @@ def units_of(table: Table) -> dict[str, Units]:
     return units
 
 
-def origin(row: Input | Memory | Layer, rows: dict[str, Input | Memory | Layer]) -> Input | Layer:
+def origin(row: Row, rows: dict[str, Row]) -> Input | Layer:
     """The layer whose activity a memory holds, through however many other memories."""
     for _ in rows:
         if not isinstance(row, Memory):
             return row
-        if row.source not in rows:
-            raise InputError(unknown("layer", row.source, rows))
-        source = rows[row.source]
+        source = rows[among("layer", row.source, rows)]
         if row.through_time and isinstance(source, Layer) and source.speaks:
             raise InputError("error cannot flow back through a word that was said or heard")
         row = source
@@ -141,15 +140,12 @@ def _check(layer: Layer, units: dict[str, Units], ready: set[str]) -> None:
         raise InputError(f"its units are a positive number, or words, concepts or roles, not {layer.units!r}")
     if isinstance(layer.inputs, str) or len(set(layer.inputs)) < len(layer.inputs):
         raise InputError("its inputs must be a tuple of different names")
-    for name in [*sources, *filter(None, [layer.target])]:
-        if name not in units:
-            raise InputError(unknown("layer", name, units))
     for name in sources:
-        if name not in ready:
+        if among("layer", name, units) not in ready:
             raise InputError(f"{name} is not ready yet at this word; list it earlier, or read it through a Memory")
     if layer.bound and {layer.units, units[layer.bound]} != {"roles", "concepts"}:
         raise InputError("bindings can only join a layer of roles to a layer of concepts")
-    if layer.target and (layer.softmax or layer.centred or units[layer.target] != layer.units):
+    if layer.target and (units[among("layer", layer.target, units)] != layer.units or layer.softmax or layer.centred):
         raise InputError("a layer with a target must be plainly logistic, and have the same units as its target")
     if (layer.softmax and layer.centred) or (layer.two_stage and not layer.speaks):
         raise InputError("a soft-max layer cannot be centred, and only the layer that speaks can have two stages")

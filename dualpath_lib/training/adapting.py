@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dualpath_lib.errors import InputError
+from dualpath_lib.errors import InputError, within
 from dualpath_lib.networks.block import block_for
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.plan import NONE
@@ -23,9 +23,7 @@ def _one_by_one(network: Network, settings: Settings, count: int, rate: float | 
     """The rule, and an update for each of `count` sentences."""
     if rate is None and not settings.final_rate:
         raise InputError("this run ended at a rate of 0, so give a rate to learn with")
-    rate = settings.final_rate if rate is None else rate
-    if not isinstance(rate, int | float | np.number) or not 0 <= rate <= 100:
-        raise InputError(f"the rate must be a number from 0 to 100, not {rate!r}")
+    rate = within("the rate", settings.final_rate if rate is None else rate, 0, 100)
     updates = np.zeros(count, rules.UPDATE)
     updates["first"], updates["last"] = np.arange(count), np.arange(count) + 1
     updates["number"], updates["rate"] = NONE, rate

@@ -3,19 +3,20 @@
 import csv
 import io
 from functools import cached_property
+from itertools import product
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from dualpath_lib.errors import InputError, expect, unknown
-from dualpath_lib.files import read_text
+from dualpath_lib.errors import InputError, among, at, expect
+from dualpath_lib.files import as_path, read_text
 from dualpath_lib.language.corpus import MAX_BYTES, as_items, read_stored
 from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.language.message import Item
 from dualpath_lib.networks.network import Network
 from dualpath_lib.training import trials
 from dualpath_lib.training.speaker import Corpus, Heard, Speaker
-from dualpath_lib.training.storage import LOG_COLUMNS, Manifest, digest, read_arrays, read_log
+from dualpath_lib.training.storage import GRAMMAR, LOG_COLUMNS, SHARED, TEST, Manifest, digest, read_arrays, read_log
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,18 +28,8 @@ Epoch = float | Literal["all"] | None
 
 def load(folder: str | Path | None = None, *, preset: str = "manuscript") -> "Run":
     """Open a run folder. With no folder, open the reference run of `preset` that ships in the package."""
-    if folder is not None:
-        return Run(folder)
     shipped = sorted(path.name for path in REFERENCE.iterdir())
-    if preset not in shipped:
-        raise InputError(unknown("shipped preset", str(preset), shipped))
-    return Run(REFERENCE / preset)
-
-
-def as_folder(folder: object) -> Path:
-    if not isinstance(folder, str | Path):
-        raise InputError(f"a run folder is given by its path, not as a {type(folder).__name__}")
-    return Path(folder)
+    return Run(REFERENCE / among("shipped preset", preset, shipped) if folder is None else folder)
 
 
 def _sentences_in(path: Path) -> set[str]:
@@ -50,7 +41,7 @@ class Run:
     """The networks of one experiment. Get one from `train` or `load`."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = as_folder(folder)
+        self.folder = as_path(folder)
         if not (self.folder / "manifest.json").exists():
             raise InputError(f"{self.folder}: not a run folder, as it has no manifest.json")
         self.manifest = manifest = Manifest.read(self.folder / "manifest.json")
@@ -73,7 +64,7 @@ class Run:
     @cached_property
     def grammar(self) -> Grammar | None:
         """The grammar that the corpora were drawn from, if there was one."""
-        return Grammar(self.file("grammar.yaml")) if "grammar.yaml" in self.manifest.files else None
+        return Grammar(self.file(GRAMMAR)) if GRAMMAR in self.manifest.files else None
 
     @cached_property
     def grammars(self) -> list[Grammar]:
@@ -84,10 +75,10 @@ class Run:
     @cached_property
     def test_set(self) -> list[Item]:
         """The test set that all subjects share. It is empty if the run has none."""
-        return read_stored(self.file("corpora/test.csv")) if "corpora/test.csv" in self.manifest.files else []
+        return read_stored(self.file(TEST)) if TEST in self.manifest.files else []
 
     def training_file(self, subject: int) -> Path:
-        names = [name for name in (f"corpora/train-{subject}.csv", "corpora/train.csv") if name in self.manifest.files]
+        names = [name for name in (f"corpora/train-{subject}.csv", SHARED) if name in self.manifest.files]
         if not names:
             raise InputError(f"{self.folder}: no subject {subject}; it has {self.subjects[0]} to {self.subjects[-1]}")
         return self.file(names[0])
@@ -122,9 +113,8 @@ class Run:
         return [self.epoch_after(done, subject) for done in self.settings.tests(self.manifest.lengths.get(subject, 1))]
 
     def saved_epochs(self, architecture: str, subject: int) -> list[float]:
-        return [
-            epoch for epoch in [0, *self.test_epochs(subject)] if self.checkpoint(architecture, subject, epoch).exists()
-        ]
+        epochs = [0, *self.test_epochs(subject)]
+        return [epoch for epoch in epochs if self.checkpoint(architecture, subject, epoch).exists()]
 
     def network(self, architecture: str, subject: int, epoch: float) -> Network:
         path = self.checkpoint(architecture, subject, epoch)
@@ -153,8 +143,8 @@ class Run:
         if sentences is not None and (epoch is not None or not self.settings.test_every_sentences):
             raise InputError(f"{self.folder}: `sentences` stands for `epoch` only if tests were counted in them")
         epoch = self.settings.epochs if epoch is None else expect(epoch, Real, "a number for the epoch")
-        if architecture not in self.architectures:
-            raise InputError(f"{self.folder}: {unknown('architecture', str(architecture), self.architectures)}")
+        with at(self.folder):
+            among("architecture", architecture, self.architectures)
         if subject not in self.subjects:
             raise InputError(f"{self.folder}: no subject {subject!r}; it has {self.subjects[0]} to {self.subjects[-1]}")
         if sentences is not None:
@@ -172,18 +162,13 @@ class Run:
         import pandas as pd
 
         rows = []
-        for architecture in self.architectures:
-            for subject in self.subjects:
-                path = self.home(architecture, subject) / "log.csv"
-                if not path.exists() or self.settings.epochs not in (log := read_log(path)):
-                    raise InputError(
-                        f"{path}: does not reach epoch {self.settings.epochs}; run `train` again to finish"
-                    )
-                for epoch, row in log.items():
-                    scores = {name: float(row.get(name) or "nan") for name in LOG_COLUMNS[1:]}
-                    rows.append(
-                        {"architecture": architecture, "subject": subject, **self._when(subject, epoch), **scores}
-                    )
+        for architecture, subject in product(self.architectures, self.subjects):
+            path = self.home(architecture, subject) / "log.csv"
+            if not path.exists() or self.settings.epochs not in (log := read_log(path)):
+                raise InputError(f"{path}: does not reach epoch {self.settings.epochs}; run `train` again to finish")
+            for epoch, row in log.items():
+                scores = {name: float(row.get(name) or "nan") for name in LOG_COLUMNS[1:]}
+                rows.append({"architecture": architecture, "subject": subject, **self._when(subject, epoch), **scores})
         return pd.DataFrame(rows)
 
     def curves(self) -> "Figure":
@@ -237,12 +222,11 @@ class Run:
         return {"epoch": epoch, "sentences": tests.get(epoch, 0)}
 
     def _speakers(self, architecture: str | None, epoch: Epoch) -> trials.Speakers:
-        for name in [architecture] if architecture else self.architectures:
-            for subject in self.subjects:
-                who = {"architecture": name, "subject": subject}
-                if not (isinstance(epoch, str) and epoch == "all"):
-                    yield who, self.speaker(name, subject, epoch)
-                    continue
+        for name, subject in product([architecture] if architecture else self.architectures, self.subjects):
+            who = {"architecture": name, "subject": subject}
+            if isinstance(epoch, str) and epoch == "all":
                 self.speaker(name, subject)  # which refuses a network that is not finished
                 for saved in self.saved_epochs(name, subject):
                     yield who | self._when(subject, saved), self.speaker(name, subject, saved)
+            else:
+                yield who, self.speaker(name, subject, epoch)

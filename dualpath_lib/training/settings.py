@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.errors import InputError, among, expect
 from dualpath_lib.files import Document
 from dualpath_lib.language.corpus import MAX_SENTENCES
 from dualpath_lib.networks.design import Design
@@ -102,17 +102,14 @@ class Settings(Design):
     @classmethod
     def of(cls, preset: str = "manuscript", file: str | Path | None = None, **values: Any) -> "Settings":
         """A preset's values, then those in a YAML `file`, then the keywords."""
-        if not isinstance(preset, str) or preset not in PRESETS:
-            raise InputError(unknown("preset", str(preset), PRESETS))
-        return cls(**PRESETS[preset]).changed(file, **values)
+        return cls(**PRESETS[among("preset", preset, PRESETS)]).changed(file, **values)
 
     def changed(self, file: str | Path | None = None, **values: Any) -> "Settings":
         """These settings with the values in a YAML `file`, and then the keywords.
 
         A count in epochs replaces one in sentences that these settings had. If their rate is steady, so is a new one.
         """
-        if not isinstance(file, str | Path | None):
-            raise InputError(f"settings are given as a YAML file's path or as keywords, not as a {type(file).__name__}")
+        expect(file, str | Path | None, "settings as a YAML file's path or as keywords")
         document = Document({}, "settings") if file is None else Document.read(Path(file))
         given, twins = document.data | values, {"test_every": "test_every_sentences", "rate_epochs": "rate_sentences"}
         if not self.rate and "rate" not in given:

@@ -10,7 +10,7 @@ import numpy as np
 from dualpath_lib.errors import InputError, at
 from dualpath_lib.language import notation
 from dualpath_lib.language.corpus import as_items
-from dualpath_lib.language.message import Item, Message, spell
+from dualpath_lib.language.message import Item, Message, as_message, spell
 from dualpath_lib.networks import lesions
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.production import PAST_END, SILENT, Production, produce
@@ -61,7 +61,7 @@ class Speaker:
 
     def produce(self, items: Corpus, record: str | Sequence[str] = ()) -> Production:
         """Produce as many positions as each item's target has, and record the layers named in `record`."""
-        return produce(self.network, self.network.encode(_some(as_items(items))), _names(record))
+        return produce(self.network, self.network.encode(as_items(items)), _names(record))
 
     # Hearing and learning
 
@@ -122,12 +122,12 @@ class Speaker:
         return [spell(self.words(row)) for row in said]
 
     def open_ended(self, items: Corpus) -> Sentences:
-        return self.network.encode(_some(as_items(items)), positions=self.longest)
+        return self.network.encode(as_items(items), positions=self.longest)
 
     def trials(self, targets: Corpus) -> Sentences:
         """Each target's primes, to be heard with no message, and then the target itself."""
         items, heard, nothing = [], [], Message({})
-        for number, target in enumerate(_some(as_items(targets)), 1):
+        for number, target in enumerate(as_items(targets), 1):
             place = target.place or f"item {number}"
             with at(place):
                 if "prime" not in target.extras:
@@ -143,19 +143,11 @@ class Speaker:
     def _heard(self, sentences: Heard) -> Sentences:
         if isinstance(sentences, str):
             sentences = [Item(Message({}), words) for words in notation.sentences(sentences)]
-        return self.network.encode(_some(as_items(sentences, plain=True))).with_heard(True)
+        return self.network.encode(as_items(sentences, plain=True)).with_heard(True)
 
 
 def _item(message: Message | Item | str) -> Item:
-    if isinstance(message, Item):
-        return message
-    return Item(Message.parse(message) if isinstance(message, str) else message, ())
-
-
-def _some(items: list[Item]) -> list[Item]:
-    if not items:
-        raise InputError("there are no items")
-    return items
+    return message if isinstance(message, Item) else Item(as_message(message), ())
 
 
 def _names(layers: str | Sequence[str]) -> list[str]:

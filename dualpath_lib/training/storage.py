@@ -4,6 +4,7 @@ import csv
 import hashlib
 import json
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -16,10 +17,11 @@ from dualpath_lib.files import Document, read_text, write_atomically
 from dualpath_lib.language.corpus import MAX_BYTES
 from dualpath_lib.language.message import Vocabulary
 from dualpath_lib.networks.architectures import layers
-from dualpath_lib.networks.table import Input, Layer, Memory, units_of
+from dualpath_lib.networks.table import Row, units_of
 from dualpath_lib.training.settings import Settings
 
 FORMAT = 2
+GRAMMAR, SHARED, TEST = "grammar.yaml", "corpora/train.csv", "corpora/test.csv"
 NAME = r"^\w[\w-]*$"  # of an architecture, which also names its folder
 LOG_COLUMNS = ("epoch", "word_error", "train", "test", "train_as_heard")
 
@@ -37,13 +39,18 @@ class Manifest(BaseModel):
     seed: int
     subjects: list[int] = Field(min_length=1)
     architectures: list[str] = Field(min_length=1)
-    tables: dict[Annotated[str, Field(pattern=NAME)], list[Input | Memory | Layer]] = {}
+    tables: dict[Annotated[str, Field(pattern=NAME)], list[Row]] = {}
     vocabulary: Vocabulary
     longest: int = Field(ge=1, le=200)  # positions in the longest sentence
     lengths: dict[int, int] = {}  # sentences in each subject's epoch
     start: str | None = None  # a hash of the run and epoch that this one goes on from
     files: dict[str, str]  # the SHA-256 of the grammar and of each corpus
     versions: dict[str, str]
+
+    @property
+    def networks(self) -> list[tuple[str, int]]:
+        """Each architecture with each subject, the default architecture first."""
+        return list(product(reversed(self.architectures), self.subjects))
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":
@@ -63,6 +70,7 @@ class Manifest(BaseModel):
         return manifest
 
     def write(self, path: Path) -> None:
+        self.files, self.lengths = dict(sorted(self.files.items())), dict(sorted(self.lengths.items()))
         text = self.model_dump_json(indent=1) + "\n"
         if not path.exists() or path.read_text(encoding="utf-8") != text:
             write_atomically(path, text)

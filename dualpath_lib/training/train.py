@@ -8,22 +8,23 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from dualpath_lib.errors import InputError, at, unknown
-from dualpath_lib.files import write_atomically
+from dualpath_lib.errors import InputError, among, at, within
+from dualpath_lib.files import as_path, write_atomically
 from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.networks.architectures import ARCHITECTURES, layers, unheeded
 from dualpath_lib.networks.network import Network
-from dualpath_lib.networks.table import Table, typed
-from dualpath_lib.training.material import Request, gather, per_subject
-from dualpath_lib.training.run import Run, as_folder
+from dualpath_lib.networks.table import Row, Table, typed
+from dualpath_lib.training.material import NO_UNITS, Material, per_subject
+from dualpath_lib.training.run import Run
 from dualpath_lib.training.settings import Settings
 from dualpath_lib.training.speaker import Corpus
 from dualpath_lib.training.start import Start
-from dualpath_lib.training.storage import NAME, Manifest
+from dualpath_lib.training.storage import FORMAT, NAME, Manifest
 from dualpath_lib.training.workers import finish, locked
 
 MAX_SUBJECTS = 10_000
 GPU_SUBJECTS = 256  # trained at once
+Tables = dict[str, list[Row]]
 
 
 def train(
@@ -63,71 +64,75 @@ def train(
     taken from the folder's manifest.
     """
     limits = {"subjects": (subjects, 1, MAX_SUBJECTS), "seed": (seed, 0, 10**9), "jobs": (jobs, 1, 10**5)}
-    for name, (number, low, high) in (limits | {"together": (together, 1, MAX_SUBJECTS)}).items():
-        if number is not None and number not in range(low, high + 1):
-            raise InputError(f"{name} must be from {low} to {high:,}, not {number!r}")
+    subjects, seed, jobs, together = (
+        None if number is None else within(name, number, low, high, whole=True)
+        for name, (number, low, high) in (limits | {"together": (together, 1, MAX_SUBJECTS)}).items()
+    )
     _check_device(device)
     if grammar is not None and corpus is not None:
         raise InputError("give a grammar or a corpus, not both")
     if start is None and start_epoch is not None:
         raise InputError("start_epoch needs a run to start from")
-    folder, origin = as_folder(out), None if start is None else Start(start, start_epoch)
-    if folder.is_file() or (any(folder.glob("[!.]*")) and not (folder / "manifest.json").exists()):
+    folder, origin = as_path(out), None if start is None else Start(start, start_epoch)
+    listing = folder / "manifest.json"
+    if folder.is_file() or (any(folder.glob("[!.]*")) and not listing.exists()):
         raise InputError(f"{folder}: already holds something that is not a run; choose a new folder")
 
     with locked(folder), tempfile.TemporaryDirectory() as staging:
-        old = Run(folder) if (folder / "manifest.json").exists() else None
-        model = old or (origin.run if origin else None)  # which gives whatever the call does not
-        earlier = old or origin
-        preset = preset or (model.preset if model else "manuscript")
-        base = earlier.settings if earlier and model and preset == model.preset else Settings.of(preset)
-        chosen = base.changed(settings, **values)
-        seed = (model.seed if model else 1) if seed is None else int(seed)
-        count = subjects or (len(corpus) if per_subject(corpus) else len(model.subjects) if model else 4)
-        numbers = list(range(seed, seed + max(int(count), len(old.subjects) if old else 0)))
-        tables = _tables(architecture, chosen, old, model)
-        for name in architecture if isinstance(architecture, Mapping) else ():
-            for layer in unheeded(tables[str(name)], base, chosen):
-                raise InputError(f"{name}: your settings would change its layer {layer}; give them to `layers` too")
-        described: dict[str, Any] = {"preset": preset, "settings": chosen, "seed": seed}
-        described["start"] = origin.digest if origin else old.manifest.start if old else None
+        old = Run(folder) if listing.exists() else None
+        model = old or (origin.run if origin else None)
+        usual = old.manifest if old else origin.manifest if origin else _default()  # gives what the call does not
+        new = usual.model_copy(deep=True, update={"format": FORMAT, "preset": preset or usual.preset})
+        base = usual.settings if new.preset == usual.preset else Settings.of(new.preset)
+        new.settings, new.seed = base.changed(settings, **values), usual.seed if seed is None else seed
+        count = subjects or len(corpus if per_subject(corpus) else usual.subjects)
+        new.subjects = list(range(new.seed, new.seed + max(count, len(old.subjects) if old else 0)))
+        new.tables = _tables(architecture, new, base, old, model)
+        new.architectures, new.start = list(new.tables), origin.manifest.start if origin else usual.start
         if old:
-            _insist_on_same(old, described)
-        language = grammar if grammar is None or isinstance(grammar, Grammar) else Grammar(grammar)
-        material = gather(Path(staging), Request(language, corpus, test, chosen, numbers, jobs), old, origin)
-        for name, table in tables.items():
-            with at(name):
-                Network(table, material.vocabulary, chosen)  # refuses a bad table before anything is written
-        chosen.tests(max(material.lengths.values()))
-        networks = [(name, subject) for name in reversed(tables) for subject in numbers]
-        if old and old.manifest.start and not origin and not all(old.checkpoint(*who, 0).exists() for who in networks):
-            raise InputError(f"{folder}: this run goes on from another; to add to it, give that start again")
-        if origin:
-            origin.prepare(Path(staging), networks, chosen, material.vocabulary)
+            _insist_on_same(old, new)
+        else:
+            new.versions = {name: version(name) for name in ("dualpath", "numba", "numpy")}
 
-        manifest = Manifest(
-            **described,
-            subjects=numbers,
-            architectures=list(tables),
-            tables={name: list(table) for name, table in tables.items()},
-            **material.described,
-            versions=old.manifest.versions if old else {name: version(name) for name in ("dualpath", "numba", "numpy")},
-        )
+        language = grammar if grammar is None or isinstance(grammar, Grammar) else Grammar(grammar)
+        Material(new, Path(staging), old, jobs).gather(language, corpus, test, model, origin)
+        for name, table in new.tables.items():
+            with at(name):
+                Network(table, new.vocabulary, new.settings)  # refuses a bad table before anything is written
+        new.settings.tests(max(new.lengths.values()))
+        if origin:
+            origin.prepare(Path(staging), new)
+        elif old and new.start and not all(old.checkpoint(*who, 0).exists() for who in new.networks):
+            raise InputError(f"{folder}: this run goes on from another; to add to it, give that start again")
+
         # What is added to a run is listed only once it is finished, so the rest can be used meanwhile.
         listed = {"subjects": old.subjects, "architectures": old.architectures} if old else {}
-        manifest.model_copy(update=listed).write(folder / "manifest.json")
+        new.model_copy(update=listed).write(listing)
         for path in (path for path in Path(staging).rglob("*") if path.is_file()):
             if not (target := folder / path.relative_to(staging)).exists():
                 write_atomically(target, path.read_bytes())
-        finish(Run(folder), networks, jobs, device, together or (GPU_SUBJECTS if device == "cuda" else 1), progress)
-        manifest.write(folder / "manifest.json")
+        finish(Run(folder), new.networks, jobs, device, together or (GPU_SUBJECTS if device == "cuda" else 1), progress)
+        new.write(listing)
     return Run(folder)
 
 
+def _default() -> Manifest:
+    """What a new run has if nothing else is asked for, before it has a language."""
+    return Manifest(
+        preset="manuscript",
+        settings=Settings(),
+        seed=1,
+        subjects=[1, 2, 3, 4],
+        architectures=["dual-path"],
+        vocabulary=NO_UNITS,
+        longest=1,
+        files={},
+        versions={},
+    )
+
+
 def _check_device(device: str) -> None:
-    if device not in ("cpu", "cuda"):
-        raise InputError(unknown("device", str(device), ["cpu", "cuda"]))
-    if device == "cuda":
+    if among("device", device, ["cpu", "cuda"]) == "cuda":
         if not find_spec("torch"):
             raise InputError("device cuda: this needs torch; install its CUDA build")
         import torch
@@ -136,34 +141,33 @@ def _check_device(device: str) -> None:
             raise InputError("device cuda: torch finds no GPU; use the device cpu, or install torch's CUDA build")
 
 
-def _tables(architecture: object, settings: Settings, old: Run | None, model: Run | None) -> dict[str, Table]:
-    """The table of each architecture that the run is to have. One that a run already has stays as it is stored."""
-    stored: dict[str, Table] = dict(model.manifest.tables) if model else {}
+def _tables(architecture: object, new: Manifest, base: Settings, old: Run | None, model: Run | None) -> Tables:
+    """The table of each architecture that the run is to have. One that `model` has stays as it is stored."""
+    stored = new.tables
     if isinstance(architecture, Mapping) and architecture:
-        wanted: dict[str, Table] = {str(name): typed(table) for name, table in architecture.items()}
+        wanted = {str(name): typed(table) for name, table in architecture.items()}
     else:
-        names = architecture if isinstance(architecture, list | tuple) else [architecture]
-        names = (model.architectures if model else ["dual-path"]) if architecture is None else list(map(str, names))
-        for name in names or [""]:
-            if name not in (*ARCHITECTURES, *stored, "all"):
-                raise InputError(unknown("architecture", name, [*ARCHITECTURES, "all"]))
+        asked = new.architectures if architecture is None else architecture
+        given = (asked or [""]) if isinstance(asked, list | tuple) else [asked]
+        names = [among("architecture", name, [*ARCHITECTURES, *stored, "all"]) for name in given]
         names = list(ARCHITECTURES) if "all" in names else names
-        wanted = {name: stored.get(name) or layers(name, settings) for name in names}
+        wanted = {name: stored.get(name) or list(layers(name, new.settings)) for name in names}
     for name, table in wanted.items():
         if not re.fullmatch(NAME, name) or name == "corpora":
             raise InputError(f"{name!r} cannot name an architecture; use letters, digits and dashes")
-        if model and name in stored and tuple(table) != tuple(stored[name]):
+        if model and table != stored.get(name, table):
             raise InputError(f"{model.folder}: this run was made with another table for {name}. Choose a new name")
+        for layer in unheeded(table, base, new.settings) if isinstance(architecture, Mapping) else ():
+            raise InputError(f"{name}: your settings would change its layer {layer}; give them to `layers` too")
     tables = ({name: stored[name] for name in old.architectures} if old else {}) | wanted
     order = [*(name for name in tables if name not in ARCHITECTURES), *ARCHITECTURES]
     return {name: tables[name] for name in order if name in tables}
 
 
-def _insist_on_same(old: Run, new: Mapping[str, Any]) -> None:
-    before = {**old.settings.model_dump(), "seed": old.seed, "preset": old.preset}
-    now = {**new["settings"].model_dump(), "seed": new["seed"], "preset": new["preset"]}
+def _insist_on_same(old: Run, new: Manifest) -> None:
+    before, now = ({**each.settings.model_dump(), "seed": each.seed, "preset": each.preset} for each in (old, new))
     changes = [f"{name} {before[name]}, not {value}" for name, value in now.items() if value != before[name]]
-    changes += ["another start"] * (new["start"] != old.manifest.start)
+    changes += ["another start"] * (new.start != old.manifest.start)
     if changes:
         advice = "; to go on from it, give it as the start" * (before["epochs"] < now["epochs"])
         raise InputError(f"{old.folder}: this run was made with {'; '.join(changes)}. Choose a new folder{advice}")

@@ -6,8 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dualpath_lib.errors import InputError, at
-from dualpath_lib.files import csv_text, write_atomically
+from dualpath_lib.errors import InputError, at, expect
+from dualpath_lib.files import as_path, csv_text, write_atomically
 from dualpath_lib.language import notation
 from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.language.message import Item, Message, Vocabulary, spell
@@ -54,10 +54,8 @@ def spoken(
         if not tables:  # all the networks of a run have the same units
             sentences = speaker.trials(items) if primed else speaker.open_ended(items)
             forms = [_forms(item, grammars, speaker.vocabulary) for item in items]
-        network = speaker.network
-        said = (
-            adapting.primed(network, speaker.settings, sentences, rate) if primed else produce(network, sentences).said
-        )
+        network, settings = speaker.network, speaker.settings
+        said = adapting.primed(network, settings, sentences, rate) if primed else produce(network, sentences).said
         produced, met = speaker.spelt(said), seen(who["subject"])
         table = pd.DataFrame({**who, "item": range(1, len(items) + 1), "target": targets, "produced": produced})
         table["correct"] = table["produced"] == table["target"]
@@ -94,6 +92,12 @@ def _with_extras(table: "pd.DataFrame", items: Sequence[Item]) -> "pd.DataFrame"
     return table.join(pd.DataFrame(columns, range(1, len(items) + 1)), on="item")
 
 
+def _cells(column: "pd.Series") -> list[object]:
+    """A column's values, with None for what is missing, and no more digits than single precision has."""
+    values = column.astype(str).astype(float) if column.dtype == "float32" else column
+    return values.astype(object).where(column.notna(), None).tolist()
+
+
 def write_trials(table: "pd.DataFrame | pd.Series", path: str | Path | None = None) -> None:
     """Write a table as CSV to `path`, or to standard output. No word becomes a spreadsheet formula.
 
@@ -101,20 +105,12 @@ def write_trials(table: "pd.DataFrame | pd.Series", path: str | Path | None = No
     """
     import pandas as pd
 
-    if not isinstance(table, pd.DataFrame | pd.Series) or not isinstance(path, str | Path | None):
-        raise InputError(f"expected a table and a path, not a {type(table).__name__} and a {type(path).__name__}")
-    frame = pd.DataFrame(table)
+    frame = pd.DataFrame(expect(table, pd.DataFrame | pd.Series, "a table"))
     if any(name is not None for name in frame.index.names) or (frame.index.inferred_type != "integer" and len(frame)):
         frame = frame.reset_index(allow_duplicates=True)
     titles = [" ".join(map(str, title)).strip() if isinstance(title, tuple) else title for title in frame.columns]
-    columns = [
-        (column.astype(str).astype(float) if column.dtype == "float32" else column)
-        .astype(object)
-        .where(column.notna(), None)
-        for _, column in frame.items()
-    ]
-    text = csv_text([titles, *zip(*(column.tolist() for column in columns), strict=True)])
+    text = csv_text([titles, *zip(*(_cells(column) for _, column in frame.items()), strict=True)])
     if path is None:
         sys.stdout.write(text)
     else:
-        write_atomically(Path(path), text)
+        write_atomically(as_path(path), text)

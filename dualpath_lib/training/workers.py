@@ -13,7 +13,7 @@ import joblib
 from tqdm import tqdm
 
 from dualpath_lib.errors import InputError
-from dualpath_lib.training.job import epochs_done, is_finished, train_together
+from dualpath_lib.training.job import Progress, train_together
 from dualpath_lib.training.run import Run
 
 
@@ -64,13 +64,12 @@ def finish(
     waiting: dict[tuple[str, float, int], list[int]] = {}  # subjects that can share a job
     ahead = {}
     for architecture, subject in networks:
-        if not is_finished(run, architecture, subject):
-            done = epochs_done(run, architecture, subject)
-            waiting.setdefault((architecture, done, run.manifest.lengths[subject]), []).append(subject)
-            ahead[architecture, subject] = [epoch for epoch in run.test_epochs(subject) if epoch > done]
+        if not (files := Progress(run, architecture, subject)).finished:
+            waiting.setdefault((architecture, files.epoch, run.manifest.lengths[subject]), []).append(subject)
+            ahead[architecture, subject] = [epoch for epoch in run.test_epochs(subject) if epoch > files.epoch]
     work = [
-        joblib.delayed(train_together)(run.folder.resolve(), architecture, subjects[i : i + together], done, device)
-        for (architecture, done, _), subjects in waiting.items()
+        joblib.delayed(train_together)(run.folder.resolve(), architecture, subjects[i : i + together], device)
+        for (architecture, _, _), subjects in waiting.items()
         for i in range(0, len(subjects), together)
     ]
     if work:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from dualpath_book.experiments import symbolic
 from dualpath_book.experiments.symbolic import english
-from dualpath_lib.language.grammar import Clause, Grammar, Phrase
+from dualpath_lib.language.clause import Clause, Phrase
+from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.language.message import Item
 from dualpath_lib.training.run import Run
 from dualpath_lib.training.train import train

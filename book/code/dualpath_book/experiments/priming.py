@@ -11,7 +11,7 @@ from itertools import islice
 import pandas as pd
 
 import dualpath_lib as dp
-from dualpath_lib.language.grammar import Clause
+from dualpath_lib.language.clause import Clause
 
 GERMAN_PAIRS, ENGLISH_PAIRS = 50, 100  # of prime and target, in each condition
 GERMAN_RATE, ENGLISH_RATE = 0.6, 0.2

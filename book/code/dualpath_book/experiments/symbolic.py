@@ -7,8 +7,9 @@ from itertools import islice
 import pandas as pd
 
 from dualpath_lib.errors import InputError, unknown
+from dualpath_lib.language.clause import Clause
 from dualpath_lib.language.dice import Dice
-from dualpath_lib.language.grammar import Clause, Grammar
+from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.language.message import Item
 from dualpath_lib.training.run import Run
 

@@ -15,7 +15,8 @@ from dualpath_book.experiments.studies import BOOK, DUAL
 from dualpath_book.experiments.symbolic import english
 from dualpath_book.report.prose import label, source
 from dualpath_lib.files import write_atomically
-from dualpath_lib.language.grammar import Clause, Grammar, Phrase
+from dualpath_lib.language.clause import Clause, Phrase
+from dualpath_lib.language.grammar import Grammar
 from dualpath_lib.language.tables import OTHERWISE
 from dualpath_lib.networks.lesions import pathways
 from dualpath_lib.networks.table import BIAS

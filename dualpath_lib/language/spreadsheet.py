@@ -40,7 +40,7 @@ def header_marks(line: str) -> tuple[int, int, str]:
     return ours if "sentence" in kinds or "form" in kinds else 0, len(kinds), separator
 
 
-class Table:
+class Header:
     """The columns under one header, which turn a row of cells into an item."""
 
     def __init__(self, titles: Sequence[str]) -> None:
@@ -97,19 +97,19 @@ class Table:
         return Item(message, words, extras, place)
 
 
-def read_table(lines: Sequence[str], path: object, header: int, limit: int) -> list[Item]:
-    """The first `limit` items below `lines[header]`. A later header starts another file's table."""
-    _, width, separator = header_marks(lines[header])
-    for number, line in enumerate(lines[:header], 1):
+def read_table(lines: Sequence[str], path: object, top: int, limit: int) -> list[Item]:
+    """The first `limit` items below `lines[top]`. A later header starts another file's table."""
+    _, width, separator = header_marks(lines[top])
+    for number, line in enumerate(lines[:top], 1):
         if sum(bool(cell.strip()) for cell in line.split(separator)) > max(2, width / 2) and not COMMENT.match(line):
             raise InputError(f"{path}, line {number}: a row stands above the header; move it down, or start it with #")
-    numbered = enumerate(lines[header:], header + 1)
+    numbered = enumerate(lines[top:], top + 1)
     found: list[tuple[Item, str]] = []
-    table, titles, stopped = None, [""], False
+    header, titles, stopped = None, [""], False
     for number, line in numbered:
         place = f"{path}, line {number}"
         try:
-            if len(found) == limit or (COMMENT.match(line) and (not table or table.is_comment(line, separator))):
+            if len(found) == limit or (COMMENT.match(line) and (not header or header.is_comment(line, separator))):
                 continue
             cells = line.split(separator)
             if '"' in line:
@@ -118,11 +118,11 @@ def read_table(lines: Sequence[str], path: object, header: int, limit: int) -> l
             cells = list(map(str.strip, cells))
             if not any(cells):
                 continue
-            if table is None or cells == titles or ("events" in line.lower() and set(map(str.lower, cells)) >= MAIN):
-                table, titles = Table(cells), cells
+            if header is None or cells == titles or ("events" in line.lower() and set(map(str.lower, cells)) >= MAIN):
+                header, titles = Header(cells), cells
                 continue
-            item = table.item(cells, place)
-            has_stop = cells[table.sentence].endswith((".", "?", "!"))
+            item = header.item(cells, place)
+            has_stop = cells[header.sentence].endswith((".", "?", "!"))
             if stopped and not has_stop and not item.message and not any(cells[1:]):
                 raise InputError("this may be a title or a sentence; start a title with #, or end a sentence with .")
             stopped = has_stop if item.message else stopped
@@ -130,7 +130,7 @@ def read_table(lines: Sequence[str], path: object, header: int, limit: int) -> l
             raise InputError(f"{place}: not valid CSV ({error}); check its quotes") from None
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-        found.append((item, "" if table.events is None else cells[table.events]))
+        found.append((item, "" if header.events is None else cells[header.events]))
     if places := order_as_cue(found):
         cause = f"the same events as {places[1]} in another order, for another form. Order means nothing"
         raise InputError(f"{places[0]}: {cause}: give levels, as in `AFFECTED CAUSE:0.8`, or one order for free choice")

@@ -1,0 +1,16 @@
+from .errors import InputError as InputError
+from .language.corpus import read_corpus as read_corpus
+from .language.corpus import write_corpus as write_corpus
+from .language.grammar import Grammar as Grammar
+from .language.message import Item as Item
+from .language.message import Message as Message
+from .networks.architectures import layers as layers
+from .networks.table import Input as Input
+from .networks.table import Layer as Layer
+from .networks.table import Memory as Memory
+from .training.run import Run as Run
+from .training.run import load as load
+from .training.settings import Settings as Settings
+from .training.speaker import Speaker as Speaker
+from .training.train import train as train
+from .training.trials import write_trials as write_trials
