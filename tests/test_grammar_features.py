@@ -259,6 +259,7 @@ def test_a_stored_determiner_of_two_words_keeps_its_meaning(write):
         (SMALL, "unmarked: one", "unmarked: one many", "line 3.*only one"),
         (SMALL, "agent patient", "agent patient agent-2", "line 1.*inner clause"),
         (SMALL, "now: 1", "male: 1", "line 4.*taken"),
+        (SMALL, "now: 1", "3: 1", "line 4.*read as a level; write tense3"),
         (SMALL, "now: 1, then: 1", "now: 0, then: 0", "line 4.*above 0"),
         (SMALL, "resting: 1, saying: 1", "saying: 1", "line 18.*no way to end"),
         (SMALL, "alone: {events: ACT", "alone: {events: ACT:high", "line 12.*level of ACT"),

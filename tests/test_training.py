@@ -199,6 +199,16 @@ def test_each_subject_can_have_its_own_corpus(tmp_path, quick, english):
         dp.train(tmp_path, corpus=corpora, **quick | {"subjects": 3})
 
 
+@pytest.mark.parametrize(("noun", "particle", "event"), [("cat", "niet?", "E"), ("etc.", "=", "E"), ("cat", "ka", "1")])
+def test_any_word_of_a_grammar_can_be_learned(tmp_path, write, quick, noun, particle, event):
+    text = f"roles: action x\nevents: {event}\nnouns: {{all: dog {noun}}}\n"
+    text += f"constructions:\n  c:\n    events: {event}\n    form: <x> <verb> {particle}\n"
+    grammar = dp.Grammar(write(text + "verbs: {v: {words: sleep, roles: {x: all}, constructions: {c: 1}}}"))
+    run = dp.train(tmp_path / "run", grammar=grammar, **quick | {"epochs": 200})
+    assert run.training_set(1) == grammar.sample(40, seed=1, training=True)
+    assert set(run.test().produced) == {f"dog sleep {particle} .", f"{noun} sleep {particle} ."}
+
+
 def test_a_table_of_ones_own_is_stored_with_the_run(tmp_path, quick):
     plain = dp.layers("dual-path", dp.Settings())
     table = [replace(row, inputs=(*row.inputs, "hidden")) if row.name == "word" else row for row in plain]
@@ -212,10 +222,39 @@ def test_a_table_of_ones_own_is_stored_with_the_run(tmp_path, quick):
 @pytest.mark.parametrize("change", [{"hidden": 40}, {"resting_bias": -3}, {"through_time": True}])
 def test_a_setting_that_cannot_reach_ones_own_table_is_refused(tmp_path, quick, change):
     for name in ("mine", "dual-path"):
-        with pytest.raises(dp.InputError, match=f"{name}: your settings would change its layer"):
+        with pytest.raises(dp.InputError, match=f"{name}: its layer .* was made with other settings"):
             dp.train(tmp_path, architecture={name: dp.layers("dual-path", dp.Settings())}, **quick | change)
     table = dp.layers("dual-path", dp.Settings(**change))
     assert dp.train(tmp_path, architecture={"mine": table}, **quick | change).speaker().network.table == table
+
+
+@pytest.mark.parametrize("made", PRESETS)
+def test_a_table_made_with_one_preset_is_not_trained_with_another(tmp_path, quick, made):
+    def tables(preset):
+        *rows, word = dp.layers("dual-path", dp.Settings.of(preset))
+        return {"mine": [*rows, replace(word, inputs=(*word.inputs, "hidden"))]}
+
+    for preset in PRESETS:
+        if tables(preset) == tables(made):
+            dp.train(tmp_path / preset, architecture=tables(made), preset=preset, **quick | {"epochs": 1})
+        else:
+            with pytest.raises(dp.InputError, match=r"mine: its layer .* was made with other settings"):
+                dp.train(tmp_path / preset, architecture=tables(made), preset=preset, **quick)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("change", [{"what": {"rest": -3}}, {"what": {"rest": 0}}, {"hidden": {"units": 7}}])
+def test_a_layer_can_be_changed_in_the_table_alone(tmp_path, quick, preset, change):
+    table = [replace(row, **change.get(row.name, {})) for row in dp.layers("dual-path", dp.Settings.of(preset))]
+    run = dp.train(tmp_path, architecture={"mine": table}, preset=preset, **quick | {"epochs": 1})
+    assert run.speaker().network.table == table
+
+
+def test_one_architectures_size_is_not_mistaken_for_anothers(tmp_path, quick):
+    sizes = {"hidden": 50, "srn_hidden": 20}
+    tables = {f"my-{name}": dp.layers(name, dp.Settings(**sizes)) for name in ("dual-path", "prod-srn")}
+    run = dp.train(tmp_path, architecture=tables, **quick | sizes)
+    assert [run.speaker(name).network.sizes["hidden"] for name in tables] == [50, 20]
 
 
 def test_training_leaves_torch_alone(tmp_path):

@@ -81,6 +81,8 @@ class Checks:
                 for value in values:
                     self.insist((key, name, value), value.upper() not in taken, "this name is taken; choose another")
                     taken.add(value.upper())
+                    bare = key == "clause_features" and value.isdigit() and value not in rules.unmarked
+                    self.insist((key, name, value), not bare, f"a number would be read as a level; write {name}{value}")
                 unmarked = sum(value in rules.unmarked for value in values)
                 free *= max(unmarked, 1)
                 self.insist((key, name), unmarked < 2 or key == "clause_features", "only one value may be unmarked")

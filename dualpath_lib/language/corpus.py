@@ -98,8 +98,11 @@ def write_corpus(items: Sequence[Item], path: str | Path) -> None:
     write_atomically(as_path(path), corpus_csv(items))
 
 
-def corpus_csv(items: Sequence[Item]) -> str:
-    """A corpus as CSV text, which `read_corpus` and `read_stored` read back. Items that would change are refused."""
+def corpus_csv(items: Sequence[Item], *, drawn: bool = False) -> str:
+    """A corpus as CSV text, which `read_corpus` and `read_stored` read back. Items that would change are refused.
+
+    What is `drawn` from a grammar for a run is only for `read_stored`, so it may have any word, such as `niet?`.
+    """
     items = as_items(expect(items, list | tuple | Item, "a list of Items"))
     roles = list(dict.fromkeys(role for item in items for role in item.message.roles))
     extras = list(dict.fromkeys(name for item in items for name in item.extras))
@@ -114,6 +117,8 @@ def corpus_csv(items: Sequence[Item]) -> str:
     with at("cannot write this corpus"):
         if INVISIBLE.search(text) or not unicodedata.is_normalized("NFC", text):
             raise InputError("it holds invisible characters, or accents apart from their letters")
+        if drawn:
+            return text
         reader = Header([str(title).strip() or "?" for title in header])
         if reader.columns != header or len(reader.roles) > len(roles):
             raise InputError(f"the extra columns {extras} would be read as others; rename them")

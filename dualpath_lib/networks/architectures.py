@@ -4,7 +4,7 @@ Read each table beside the paper's figure. At every word the `Memory` layers are
 updated first, and then each `Layer` is computed, from top to bottom.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from dualpath_lib.errors import among, expect
@@ -78,14 +78,21 @@ ARCHITECTURES: dict[str, Callable[[Design], Table]] = {
 }
 
 
-def unheeded(table: Table, before: Design, after: Design) -> list[str]:
-    """The layers of a table that are still as `before` makes them, where `after` would make them otherwise."""
+def unheeded(table: Table, design: Design, before: Design, others: Iterable[Design]) -> list[str]:
+    """The layers of a table that were evidently not made with `design`.
 
-    def facts(rows: Table) -> set[tuple[str, str, object]]:
-        return {(row.name, key, value) for row in rows for key, value in vars(row).items()}
+    They are still as they were `before` its last changes, or as in one of `others` that fits the whole table better.
+    """
 
-    outdated = set().union(*(facts(make(before)) - facts(make(after)) for make in ARCHITECTURES.values()))
-    return sorted(name for name, _, _ in facts(table) & outdated)
+    def facts(*tables: Table) -> set[tuple[str, str, object]]:
+        return {(row.name, key, value) for rows in tables for row in rows for key, value in vars(row).items()}
+
+    def shared(other: Design) -> set[tuple[str, str, object]]:
+        return facts(table) & facts(*(make(other) for make in ARCHITECTURES.values()))
+
+    expected = shared(design)
+    likelier = [other for other in map(shared, others) if len(other) > len(expected)]
+    return sorted(name for name, _, _ in shared(before).union(*likelier) - expected)
 
 
 def layers(architecture: str, settings: Design) -> Table:

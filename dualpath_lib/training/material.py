@@ -45,7 +45,7 @@ def _training_set(source: Source, subject: int, settings: Settings) -> tuple[str
     if isinstance(source, Grammar):
         items = source.sample(settings.sentences, seed=subject, training=True)
         with at(source.source):
-            return corpus_csv(items), sum(repeats(items, settings)), source.vocabulary, source.longest
+            return corpus_csv(items, drawn=True), sum(repeats(items, settings)), source.vocabulary, source.longest
     if isinstance(source, Run):
         length = sum(repeats(source.training_set(subject), settings))
         return read_text(source.training_file(subject), MAX_BYTES), length, source.vocabulary, source.manifest.longest
@@ -92,11 +92,13 @@ class Material:
 
         resized = grammar and model and settings.test_sentences != model.settings.test_sentences
         if test is not None:
-            self._add_test_set(as_items(test, plain=True))
+            for item in (items := as_items(test, plain=True)):
+                self.manifest.vocabulary.check(item)
+            self._add(TEST, corpus_csv(items))
         elif as_before and not old and model and model.test_set and not resized:
             self._add(TEST, read_text(model.file(TEST), MAX_BYTES))
         elif grammar and self._lacks(TEST):
-            self._add_test_set(grammar.sample(settings.test_sentences, seed=f"test {subjects[0]}"))
+            self._add(TEST, corpus_csv(grammar.sample(settings.test_sentences, seed=f"test {subjects[0]}"), drawn=True))
 
         if start:
             others = [each for each in start.run.grammars if not grammar or each.rules != grammar.rules]
@@ -132,11 +134,6 @@ class Material:
         stored = {s for s in subjects if not self._lacks(f"corpora/train-{s}.csv")}
         wanted = [s for s in subjects if s not in self.manifest.lengths or not (shared or s in stored)]
         self._add_training_sets({s: old if old and s in stored else source for s in wanted}, shared=shared)
-
-    def _add_test_set(self, items: Sequence[Item]) -> None:
-        for item in items:
-            self.manifest.vocabulary.check(item)
-        self._add(TEST, corpus_csv(items))
 
 
 def _insist_on_agreement(new: Manifest, old: Run) -> None:

@@ -16,7 +16,7 @@ from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.table import Row, Table, typed
 from dualpath_lib.training.material import NO_UNITS, Material, per_subject
 from dualpath_lib.training.run import Run
-from dualpath_lib.training.settings import Settings
+from dualpath_lib.training.settings import PRESETS, Settings
 from dualpath_lib.training.speaker import Corpus
 from dualpath_lib.training.start import Start
 from dualpath_lib.training.storage import FORMAT, NAME, Manifest
@@ -157,8 +157,8 @@ def _tables(architecture: object, new: Manifest, base: Settings, old: Run | None
             raise InputError(f"{name!r} cannot name an architecture; use letters, digits and dashes")
         if model and table != stored.get(name, table):
             raise InputError(f"{model.folder}: this run was made with another table for {name}. Choose a new name")
-        for layer in unheeded(table, base, new.settings) if isinstance(architecture, Mapping) else ():
-            raise InputError(f"{name}: your settings would change its layer {layer}; give them to `layers` too")
+        for layer in () if name in stored else unheeded(table, new.settings, base, map(Settings.of, PRESETS)):
+            raise InputError(f"{name}: its layer {layer} was made with other settings; give these to `layers` too")
     tables = ({name: stored[name] for name in old.architectures} if old else {}) | wanted
     order = [*(name for name in tables if name not in ARCHITECTURES), *ARCHITECTURES]
     return {name: tables[name] for name in order if name in tables}
