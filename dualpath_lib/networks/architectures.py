@@ -42,7 +42,7 @@ def what_where(design: Design, *, event_semantics: bool = True, linked: bool = F
         Input("event", "events"),
         *memories(design),
         Memory("cwhere2", "cwhere", 0.0, *BLENDS[design.cwhere2]),
-        Memory("last_what", "what", 0.5),
+        Memory("last_what", "what", start=0.5),  # what cwhat learns to match, and Linked-path's extra input
         # Comprehension: which role did the last word speak of?
         Layer("cwhat", "concepts", ("cword",), rest=design.resting_bias, target="last_what", counts=design.cwhat_error),
         Layer("cwhere", "roles", bias, bound="cwhat", softmax=True),

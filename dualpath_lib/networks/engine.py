@@ -58,9 +58,9 @@ def forward(block: Block, which: Rows, update: int) -> int:
                     add_row(net, row, noise_for(block, layer, rows[0] + row, update), 0, layer.noise)
             for link in plan.links[layer.first_link : layer.last_link]:
                 send(block, link, net, rows)
-            if layer.source != NONE:
-                spread(block, block.activity, plan.table[layer.source], layer, rows)
-            if layer.common:
+            if layer.bound != NONE:
+                spread(block, block.activity, plan.table[layer.bound], layer, rows)
+            if layer.common:  # the number of words in the first of two stages
                 two_stage_softmax(net, layer.common, units(block.error, layer, rows))
             elif layer.softmax:
                 softmax(net)
@@ -154,8 +154,8 @@ def backward(block: Block, positions: int) -> Rows:
             for link in plan.links[layer.first_link : layer.last_link]:
                 if plan.table[link.source].takes_error:
                     send_back(block, link, rows)
-            if layer.source != NONE and plan.table[layer.source].takes_error:
-                spread(block, block.error, layer, plan.table[layer.source], rows)
+            if layer.bound != NONE and plan.table[layer.bound].takes_error:
+                spread(block, block.error, layer, plan.table[layer.bound], rows)
         for memory in plan.memories:
             if memory.takes_error and position:
                 error = units(block.error, memory, everything)

@@ -1,7 +1,8 @@
 """What passes along learned links and along bindings: activity forwards, error backwards, and the gradient.
 
-Each is one matrix product. For a sparse source it is split in two: what the layer would give if every
-unit were at rest, which is the same for all words, and the difference that the few units in play make.
+Each is one matrix product. A layer is sparse if only a few of its units can leave their rest in one sentence, such
+as the concepts of the message. Those units are in play. For a sparse source the product is split in two: what the
+layer would give if every unit were at rest, which is the same for all words, and the difference that those units make.
 """
 
 import numpy as np

@@ -17,7 +17,7 @@ KINDS: dict[object, int] = {"words": WORDS, "concepts": CONCEPTS, "slots": SLOTS
 NONE = -1
 
 _FIELDS = {
-    "start size width kind source target common first_link last_link": np.int64,
+    "start size width kind source bound target common first_link last_link": np.int64,
     "rest resting keep take counts noise": np.float32,
     "softmax centred speaks takes_error sparse": bool,
 }
@@ -74,7 +74,7 @@ def _properties(row: Row, table: Table, vocabulary: Vocabulary) -> dict[str, Any
     sparse = row.units == "concepts" and not (row.inputs or row.softmax or row.noise)
     return {
         **{name: getattr(row, name) for name in ("rest", "softmax", "centred", "speaks", "counts", "noise")},
-        "source": place(row.bound) if row.bound else NONE,
+        "bound": place(row.bound) if row.bound else NONE,
         "target": place(row.target) if row.target else NONE,
         "common": vocabulary.common * row.two_stage,
         "takes_error": True,
