@@ -7,6 +7,7 @@ import unicodedata
 import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 import yaml
@@ -49,8 +50,11 @@ def write_atomically(path: Path, data: bytes | str) -> None:
     """Write `path` whole or not at all, whenever the process is killed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    partial.write_bytes(data.encode() if isinstance(data, str) else data)
-    partial.replace(path)
+    try:
+        partial.write_bytes(data.encode() if isinstance(data, str) else data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -62,9 +66,9 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
         formula = value and value[0] in "=+-@\t\r" and not re.fullmatch(r"[-+]\d*\.?\d+([eE][-+]?\d+)?", value)
         return f" {value}" if formula else value
 
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(cell, row) for row in rows)
-    return out.getvalue()
+    lines: list[str] = []  # with its own line ending, \r\n, the writer quotes any cell that has either character
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(cell, row) for row in rows)
+    return "".join(line[:-2] + "\n" for line in lines)
 
 
 class Document:

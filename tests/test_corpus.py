@@ -1,5 +1,6 @@
 import csv
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -293,6 +294,8 @@ def test_arguments_become_items(write):
         (Message, [{"agent": None}]),
         (Message, [{}, ["CAUSE"]]),
         (Message, [{}, {"CAUSE": "high"}]),
+        (Message, [{}, {"CAUSE": float("nan")}]),
+        (Message, [{"x": "A"}, {}, {("x", "A"): float("inf")}]),
         (Message.parse, [["agent=DOG"]]),
         (read_corpus, [["a.csv"]]),
         (write_corpus, ["a.csv", EXPECTED]),
@@ -307,6 +310,28 @@ def test_wrong_types_are_named(function, arguments):
 def test_no_cell_becomes_a_formula():
     (row,) = csv.reader(io.StringIO(csv_text([["=x y", "- dog", "@a", "+A1", -1.5, "NA", True]])))
     assert row == [" =x y", " - dog", " @a", " +A1", "-1.5", "NA", "true"]
+
+
+@given(st.lists(st.lists(st.text('a=,"\r\n', max_size=4), min_size=2, max_size=2), max_size=3))
+def test_no_text_breaks_out_of_its_cell(rows):
+    expected = [[" " * cell.startswith(("=", "\r")) + cell for cell in row] for row in rows]
+    assert list(csv.reader(io.StringIO(csv_text(rows), newline=""))) == expected
+
+
+def test_a_share_goes_with_its_binding():
+    assert replace(Message({"x": "A:0.5", "y": "B"}), roles={"y": "B"}) == Message({"y": "B"})
+
+
+def test_a_cell_too_long_to_read_back_is_not_written(write):
+    with pytest.raises(InputError, match="line 2: a cell passes the limit"):
+        corpus_csv(read_corpus(write("sentence,note\nhe ran," + "x" * 140_000)))
+
+
+def test_a_failed_write_leaves_nothing_behind(tmp_path):
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(OSError):
+        write_corpus(EXPECTED, tmp_path / "folder")
+    assert [path.name for path in tmp_path.iterdir()] == ["folder"]
 
 
 def test_items_written_in_python_equal_those_read_from_a_file():

@@ -17,6 +17,7 @@ from dualpath_lib.training.settings import PRESETS
 TINY = Vocabulary((".", "x", "y", "z"), ("X", "Y"), ("one", "two"), ("E",))
 ITEM = Item(Message({"one": ("X",)}, {"E": 1.0}), ("x", "y", ".", "."))
 CHASE = "agent=DOG,DEF action=CHASE patient=CAT events=CAUSE,AFFECTED:0.8"
+WORDLESS = Item(Message.parse(CHASE), (), {"prime": ""})
 
 
 def blank(architecture="dual-path", vocabulary=TINY, seed=None, **values):
@@ -233,6 +234,11 @@ def test_lesions_cut_their_share_and_leave_the_original_whole(reference, lesion,
         (lambda s: s.say(["agent=DOG"]), "Message"),
         (lambda s: s.lesioned(["what-word"], 5), "unknown links"),
         (lambda s: s.lesioned("what-word", "5"), "a percentage"),
+        (lambda s: s.lesioned("what-word", 5, seed=1.5), "a whole number as the seed"),
+        (lambda s: s.units("wher"), "did you mean 'where'"),
+        (lambda s: s.produce([Item(Message.parse(CHASE), "a dog"), WORDLESS]), "item 2: the sentence has no words"),
+        (lambda s: s.hear(WORDLESS), "item 1: the sentence has no words"),
+        (lambda s: s.learned([WORDLESS]), "item 1: the sentence has no words"),
         (lambda s: s.hear("the dgo sleep"), "unknown word 'dgo'"),
         (lambda s: s.learned("the dog sleep", rate=-1), "from 0 to 100"),
         (lambda s: s.primed(Item(Message({}), "a")), "item 1: there is no `prime` column"),
@@ -241,6 +247,11 @@ def test_lesions_cut_their_share_and_leave_the_original_whole(reference, lesion,
 def test_mistakes_are_named(reference, call, cause):
     with pytest.raises(InputError, match=cause):
         call(reference.speaker())
+
+
+def test_a_message_needs_no_target_words_to_be_said(reference):
+    speaker = reference.speaker()
+    assert speaker.primed(WORDLESS) == speaker.utter(WORDLESS) == ["the dog chase a cat ."]
 
 
 def test_a_seed_draws_what_torchs_generator_draws():

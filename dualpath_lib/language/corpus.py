@@ -124,6 +124,8 @@ def corpus_csv(items: Sequence[Item], *, drawn: bool = False) -> str:
             raise InputError(f"the extra columns {extras} would be read as others; rename them")
         safe: set[tuple[int, str]] = set()  # the cells known to be read back, whatever their sentence
         for item, row in zip(items, rows, strict=True):
+            if max(map(len, map(str, row))) >= (limit := csv.field_size_limit()):
+                raise InputError(f"{item.place or item.sentence[:80]}: a cell passes the limit of {limit:,} characters")
             cells = list(enumerate(row[1 : 2 + len(roles)]))
             if not safe.issuperset(cells) or sentence_words(row[0]) != item.words:
                 back = reader.item(row.copy(), "")

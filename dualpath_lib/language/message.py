@@ -1,5 +1,6 @@
 """What a speaker means (a message), what it should say (an item), and the units that code both."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -50,9 +51,12 @@ class Message:
         for role, text in texts.items():
             if ":" in text or "=" in text:
                 shares |= {(role, concept): share for concept, share in levelled(text, True).items() if share != 1}
+        if not all(map(math.isfinite, [*events.values(), *shares.values()])):
+            raise InputError(f"expected a finite number for each level and share, not {events | shares!r:.120}")
+        shares = {pair: share for pair, share in shares.items() if share != 1 and pair[1] in roles.get(pair[0], ())}
         object.__setattr__(self, "roles", roles)
         object.__setattr__(self, "events", events)
-        object.__setattr__(self, "shares", {binding: share for binding, share in shares.items() if share != 1})
+        object.__setattr__(self, "shares", shares)
 
     @classmethod
     def exact(cls, roles: Mapping[str, tuple[str, ...]], events: Mapping[str, float]) -> "Message":

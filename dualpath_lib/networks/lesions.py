@@ -1,8 +1,10 @@
 """Lesions: a random share of some links is cut."""
 
+from numbers import Integral
+
 import numpy as np
 
-from dualpath_lib.errors import among, within
+from dualpath_lib.errors import among, expect, within
 from dualpath_lib.networks.network import Network, random_words
 
 # The hidden layer has no direct links to word, so the paper's hidden-word lesion cuts both steps on the way.
@@ -22,7 +24,8 @@ def lesioned(network: Network, links: str, percent: float, seed: int) -> Network
     known, places = pathways(network), network.links(np.arange(len(network.weights)))
     pool = np.concatenate([places[name].ravel() for name in known[among("links", links, known)]]).tolist()
     cut = round(len(pool) * percent / 100)
-    for i, word in enumerate(random_words(seed, cut).tolist()):
+    expect(seed, Integral, "a whole number as the seed")
+    for i, word in enumerate(random_words(int(seed), cut).tolist()):
         j = i + word % (len(pool) - i)
         pool[i], pool[j] = pool[j], pool[i]
     damaged = network.copy()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dualpath_lib.errors import InputError
+from dualpath_lib.errors import InputError, among
 from dualpath_lib.language.message import Item, Vocabulary
 from dualpath_lib.networks.block import Block, aligned_zeros, block_for
 from dualpath_lib.networks.design import Design
@@ -59,7 +59,7 @@ class Network:
 
     def units(self, layer: str) -> list[str]:
         """The names of a layer's units. Hidden units have only numbers."""
-        return unit_names(units_of(self.table)[layer], self.vocabulary)
+        return unit_names(units_of(self.table)[among("layer", layer, self.names)], self.vocabulary)
 
     def encode(self, items: Sequence[Item], *, positions: int = 0) -> Sentences:
         return encode(items, self.vocabulary, self.design, positions=positions)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dualpath_lib.errors import InputError
 from dualpath_lib.language.message import END, Item, Vocabulary
 from dualpath_lib.networks.design import Design
 
@@ -46,7 +47,9 @@ def encode(items: Sequence[Item], vocabulary: Vocabulary, design: Design, *, pos
     word, concept, role, event = (vocabulary.index[kind] for kind in ("word", "concept", "role", "event feature"))
     slots = vocabulary.slots
     index, words, bindings, events = (list[Any]() for _ in range(4))
-    for item in items:
+    for number, item in enumerate(items, 1):
+        if not item.words and not positions:  # the engine gives every sentence a first word
+            raise InputError(f"{item.place or f'item {number}'}: the sentence has no words")
         message, firsts = item.message, (len(words), len(bindings), len(events))
         try:
             words += [word[name] for name in item.words + (END,) * (positions - len(item.words))]

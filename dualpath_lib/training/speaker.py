@@ -135,7 +135,7 @@ class Speaker:
                 if not target.message or any(map(ANOTHER_PRIME.fullmatch, target.extras)):
                     raise InputError("a target needs a message, and just one `prime` column for all its primes")
                 primes = [Item(nothing, words, place=place) for words in notation.sentences(target.extras["prime"])]
-            padding = target.words[-1:] * (self.longest - len(target.words))
+            padding = (notation.END,) * (self.longest - len(target.words))
             items += [*primes, Item(target.message, target.words + padding, place=place)]
             heard += [True] * len(primes) + [False]
         return self.network.encode(items).with_heard(np.array(heard))
