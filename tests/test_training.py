@@ -222,7 +222,7 @@ def test_a_table_of_ones_own_is_stored_with_the_run(tmp_path, quick):
 @pytest.mark.parametrize("change", [{"hidden": 40}, {"resting_bias": -3}, {"through_time": True}])
 def test_a_setting_that_cannot_reach_ones_own_table_is_refused(tmp_path, quick, change):
     for name in ("mine", "dual-path"):
-        with pytest.raises(dp.InputError, match=f"{name}: its layer .* was made with other settings"):
+        with pytest.raises(dp.InputError, match=f"{name}: its table was made with {next(iter(change))}"):
             dp.train(tmp_path, architecture={name: dp.layers("dual-path", dp.Settings())}, **quick | change)
     table = dp.layers("dual-path", dp.Settings(**change))
     assert dp.train(tmp_path, architecture={"mine": table}, **quick | change).speaker().network.table == table
@@ -238,12 +238,12 @@ def test_a_table_made_with_one_preset_is_not_trained_with_another(tmp_path, quic
         if tables(preset) == tables(made):
             dp.train(tmp_path / preset, architecture=tables(made), preset=preset, **quick | {"epochs": 1})
         else:
-            with pytest.raises(dp.InputError, match=r"mine: its layer .* was made with other settings"):
+            with pytest.raises(dp.InputError, match="mine: its table was made with"):
                 dp.train(tmp_path / preset, architecture=tables(made), preset=preset, **quick)
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-@pytest.mark.parametrize("change", [{"what": {"rest": -3}}, {"what": {"rest": 0}}, {"hidden": {"units": 7}}])
+@pytest.mark.parametrize("change", [{"what": {"rest": -3}, "cwhat": {"rest": -3}}, {"hidden": {"units": 7}}])
 def test_a_layer_can_be_changed_in_the_table_alone(tmp_path, quick, preset, change):
     table = [replace(row, **change.get(row.name, {})) for row in dp.layers("dual-path", dp.Settings.of(preset))]
     run = dp.train(tmp_path, architecture={"mine": table}, preset=preset, **quick | {"epochs": 1})
@@ -255,6 +255,59 @@ def test_one_architectures_size_is_not_mistaken_for_anothers(tmp_path, quick):
     tables = {f"my-{name}": dp.layers(name, dp.Settings(**sizes)) for name in ("dual-path", "prod-srn")}
     run = dp.train(tmp_path, architecture=tables, **quick | sizes)
     assert [run.speaker(name).network.sizes["hidden"] for name in tables] == [50, 20]
+    with pytest.raises(dp.InputError, match="made with hidden 20, not 50"):
+        dp.train(tmp_path, architecture={"plain": dp.layers("dual-path", dp.Settings())}, **quick | sizes)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_table_written_by_hand_trains_with_any_preset(tmp_path, quick, preset):
+    table = [
+        dp.Memory("cword", "word"),
+        dp.Memory("context", "hidden", 0.5),
+        dp.Layer("hidden", 20, ("cword", "context")),
+    ]
+    table.append(dp.Layer("word", "words", ("hidden", "bias"), softmax=True, speaks=True))
+    run = dp.train(tmp_path, architecture={"elman": table}, preset=preset, **quick | {"epochs": 1})
+    assert run.speaker(subject=1.0).network.table == table
+
+
+def test_tables_can_compare_the_values_of_a_setting(tmp_path, quick):
+    tables = {f"size-{n}": dp.layers("dual-path", dp.Settings(hidden=n)) for n in (5, 9)}
+    with pytest.raises(dp.InputError, match="made with compress 10, not 3"):
+        dp.train(tmp_path, architecture=tables, compress=3, **quick)
+    run = dp.train(tmp_path, architecture=tables, **quick)
+    assert [run.speaker(name).network.sizes["hidden"] for name in tables] == [5, 9]
+
+
+def test_the_table_of_an_interrupted_addition_is_not_forgotten(tmp_path, quick, monkeypatch):
+    table = dp.layers("dual-path", dp.train(tmp_path, **quick).settings)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        die_after(9, patch)
+        dp.train(tmp_path, architecture={"mine": table}, **quick)
+    assert dp.train(tmp_path, **quick).architectures == ["dual-path"]
+    with pytest.raises(dp.InputError, match="another table for mine"):
+        dp.train(tmp_path, architecture={"mine": [*table[:-1], replace(table[-1], rest=1)]}, **quick)
+    assert dp.train(tmp_path, architecture="mine", **quick).architectures == ["mine", "dual-path"]
+
+
+def test_all_means_the_four_and_whatever_else_is_named(tmp_path, quick):
+    table = dp.layers("dual-path", dp.Settings())
+    with pytest.raises(dp.InputError, match="'all' cannot name"):
+        dp.train(tmp_path, architecture={"all": table}, **quick)
+    dp.train(tmp_path, architecture={"mine": table}, **quick)
+    assert len(dp.train(tmp_path, architecture=["mine", "all"], **quick).architectures) == 5
+
+
+def test_a_start_is_known_by_all_its_weights(tmp_path, quick):
+    first = dp.train(tmp_path / "first", architecture="prod-srn", **quick)
+    later = dp.train(tmp_path / "later", start=first, **quick)
+    first = dp.train(first.folder, architecture="dual-path", **quick)
+    assert len(dp.train(later.folder, start=first, architecture="dual-path", **quick).architectures) == 2
+    shutil.copy(first.checkpoint("prod-srn", 2, 10), first.checkpoint("prod-srn", 2, 30))
+    before = contents(later.folder)
+    with pytest.raises(dp.InputError, match=r"made with another start\."):
+        dp.train(later.folder, start=first, **quick)
+    assert contents(later.folder) == before
 
 
 def test_training_leaves_torch_alone(tmp_path):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from dualpath_lib.errors import InputError
+from dualpath_lib.errors import InputError, expect
 
 END = "."
 MAX_SENTENCE = 100  # words
@@ -44,7 +44,7 @@ def sentence_words(text: str) -> tuple[str, ...]:
 
 def sentences(text: str) -> list[tuple[str, ...]]:
     """The sentences in one cell, each closed with two end markers. An empty cell, or a mark for one, has none."""
-    lines = (" ".join(split_words(line)) for line in text.splitlines())
+    lines = (" ".join(split_words(line)) for line in expect(text, str, "sentences as text").splitlines())
     parts = [part for line in lines for part in re.split(r"(?<= [.?!]) (?![.?!](?: |$))", line)]
     return [sentence_words(part) for part in parts if part.strip(". ") and text.strip().upper() not in EMPTY]
 

@@ -4,10 +4,12 @@ Read each table beside the paper's figure. At every word the `Memory` layers are
 updated first, and then each `Layer` is computed, from top to bottom.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from itertools import product
 
-from dualpath_lib.errors import among, expect
+from dualpath_lib.errors import InputError, among, expect
 from dualpath_lib.networks.design import Design
 from dualpath_lib.networks.table import BIAS, Input, Layer, Memory, Table
 
@@ -78,24 +80,20 @@ ARCHITECTURES: dict[str, Callable[[Design], Table]] = {
 }
 
 
-def unheeded(table: Table, design: Design, before: Design, others: Iterable[Design]) -> list[str]:
-    """The layers of a table that were evidently not made with `design`.
-
-    They are still as they were `before` its last changes, or as in one of `others` that fits the whole table better.
-    """
-
-    def facts(*tables: Table) -> set[tuple[str, str, object]]:
-        return {(row.name, key, value) for rows in tables for row in rows for key, value in vars(row).items()}
-
-    def shared(other: Design) -> set[tuple[str, str, object]]:
-        return facts(table) & facts(*(make(other) for make in ARCHITECTURES.values()))
-
-    expected = shared(design)
-    likelier = [other for other in map(shared, others) if len(other) > len(expected)]
-    return sorted(name for name, _, _ in shared(before).union(*likelier) - expected)
-
-
 def layers(architecture: str, settings: Design) -> Table:
     """The table that `settings` give one of the four architectures, as a list to change and pass to `train`."""
     make = ARCHITECTURES[among("architecture", architecture, ARCHITECTURES)]
-    return make(expect(settings, Design, "Settings, such as Settings.of('modern')"))
+    table = make(expect(settings, Design, "Settings, such as Settings.of('modern')"))
+    return [replace(row, made_with=(architecture, settings)) if isinstance(row, Layer) else row for row in table]
+
+
+def insist_on_made_with(tables: Mapping[str, Table], settings: Design) -> None:
+    """Refuse tables that `layers` made with another value of a setting, unless they are there to compare its values."""
+    rows = [(name, row) for name, table in tables.items() for row in table if isinstance(row, Layer)]
+    made = {row.made_with: name for name, row in rows if row.made_with}
+    for ((architecture, design), name), key in product(made.items(), Design.model_fields):
+        values, wanted = {getattr(other, key) for _, other in made}, getattr(settings, key)
+        heeded = layers(architecture, design) == layers(architecture, design.model_copy(update={key: wanted}))
+        if len(values) == 1 and not heeded:
+            cause = f"its table was made with {key} {values.pop()}, not {wanted}"
+            raise InputError(f"{name}: {cause}; give `layers` the settings that you train with")

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
 from dualpath_lib.errors import InputError, among, at
 
@@ -61,6 +61,8 @@ class Layer:
     target: str | None = None  # a layer that this one learns to match
     counts: float = 1.0  # how much its error in matching that layer counts
     noise: float = 0.0  # the standard deviation of noise in its net input during training
+    # The architecture and settings that `layers` was given, so that `train` can tell if its own are others.
+    made_with: Annotated[Any, Field(exclude=True)] = field(default=None, compare=False, repr=False)
 
 
 Row = Input | Memory | Layer
@@ -73,7 +75,7 @@ def typed(table: Table) -> list[Row]:
     rows = []
     for row in table:
         try:
-            rows.append(TypeAdapter(type(row)).validate_python(asdict(row)))
+            rows.append(TypeAdapter(type(row)).validate_python(vars(row)))
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"layer {row.name}, {fault['loc'][0]}: {fault['msg']}, not {fault['input']!r}") from None

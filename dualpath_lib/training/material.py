@@ -107,7 +107,7 @@ class Material:
             for subject in subjects:
                 self._add(f"corpora/earlier-{subject}.csv", csv_text([each] for each in sorted(start.seen(subject))))
         if old:
-            _insist_on_agreement(self.manifest, old)
+            _insist_on_agreement(self.manifest, old, ANOTHER + ", or check the start" * bool(start))
 
     def _lacks(self, name: str) -> bool:
         return not self.old or name not in self.old.manifest.files or not (self.old.folder / name).exists()
@@ -136,10 +136,10 @@ class Material:
         self._add_training_sets({s: old if old and s in stored else source for s in wanted}, shared=shared)
 
 
-def _insist_on_agreement(new: Manifest, old: Run) -> None:
+def _insist_on_agreement(new: Manifest, old: Run, refusal: str) -> None:
     """A run keeps its units and its files, and may gain only the files of more subjects."""
     kinds = [{name.split("-")[0] for name in each.files} for each in (old.manifest, new)]
     changed = old.manifest.files.items() - new.files.items()
     if changed or kinds[0] != kinds[1] or new.vocabulary.index != old.vocabulary.index:
-        raise InputError(f"{old.folder}: {ANOTHER}")
+        raise InputError(f"{old.folder}: {refusal}")
     new.vocabulary = old.vocabulary

@@ -149,7 +149,7 @@ class Run:
             raise InputError(f"{self.folder}: no subject {subject!r}; it has {self.subjects[0]} to {self.subjects[-1]}")
         if sentences is not None:
             epoch = self.epoch_after(expect(sentences, Real, "a number of sentences"), subject)
-        return Speaker(self.network(architecture, subject, epoch), self.settings, self.manifest.longest)
+        return Speaker(self.network(architecture, int(subject), epoch), self.settings, self.manifest.longest)
 
     # Tables
 

@@ -1,13 +1,13 @@
 """One trained network, to use by name: it says messages, hears sentences, learns from them, and takes lesions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dualpath_lib.errors import InputError, at
+from dualpath_lib.errors import InputError, at, expect
 from dualpath_lib.language import notation
 from dualpath_lib.language.corpus import as_items
 from dualpath_lib.language.message import Item, Message, as_message, spell
@@ -151,4 +151,5 @@ def _item(message: Message | Item | str) -> Item:
 
 
 def _names(layers: str | Sequence[str]) -> list[str]:
+    expect(layers, Iterable, "the names of layers")
     return layers.replace(",", " ").split() if isinstance(layers, str) else list(map(str, layers))

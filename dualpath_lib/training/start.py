@@ -26,9 +26,9 @@ class Start:
     def seen(self, subject: int) -> set[str]:
         return self.run.seen(subject) if self.epoch else self.run.seen_earlier(subject)
 
-    def prepare(self, folder: Path, manifest: Manifest) -> None:
-        """Write each network of `manifest` into `folder` as its epoch 0, with units for the whole vocabulary."""
-        settings = manifest.settings
+    def prepare(self, folder: Path, manifest: Manifest, old: Run | None) -> None:
+        """Write each network of `manifest` into `folder` as its epoch 0. Any that an `old` run has must be the same."""
+        settings, same = manifest.settings, []
         if len(self.rates) > 1 and settings.rate == self.settings.rate:
             raise InputError(f"{self.run.folder}: its subjects had reached different rates, so give a rate")
         for name in sorted(Design.model_fields.keys() - FREE):
@@ -38,3 +38,7 @@ class Start:
             grown = self.run.speaker(architecture, subject, self.epoch).network.grown(manifest.vocabulary)
             name_in_run = self.run.checkpoint(architecture, subject, 0).relative_to(self.run.folder)
             write_arrays(folder / name_in_run, grown.links())
+            if old and (old.folder / name_in_run).exists():
+                same.append((old.folder / name_in_run).read_bytes() == (folder / name_in_run).read_bytes())
+        if old and not all(same or [manifest.start == self.manifest.start]):
+            raise InputError(f"{old.folder}: this run was made with another start. Choose a new folder")

@@ -11,12 +11,12 @@ from typing import Any
 from dualpath_lib.errors import InputError, among, at, within
 from dualpath_lib.files import as_path, write_atomically
 from dualpath_lib.language.grammar import Grammar
-from dualpath_lib.networks.architectures import ARCHITECTURES, layers, unheeded
+from dualpath_lib.networks.architectures import ARCHITECTURES, insist_on_made_with, layers
 from dualpath_lib.networks.network import Network
 from dualpath_lib.networks.table import Row, Table, typed
 from dualpath_lib.training.material import NO_UNITS, Material, per_subject
 from dualpath_lib.training.run import Run
-from dualpath_lib.training.settings import PRESETS, Settings
+from dualpath_lib.training.settings import Settings
 from dualpath_lib.training.speaker import Corpus
 from dualpath_lib.training.start import Start
 from dualpath_lib.training.storage import FORMAT, NAME, Manifest
@@ -87,21 +87,22 @@ def train(
         new.settings, new.seed = base.changed(settings, **values), usual.seed if seed is None else seed
         count = subjects or len(corpus if per_subject(corpus) else usual.subjects)
         new.subjects = list(range(new.seed, new.seed + max(count, len(old.subjects) if old else 0)))
-        new.tables = _tables(architecture, new, base, old, model)
-        new.architectures, new.start = list(new.tables), origin.manifest.start if origin else usual.start
+        new.tables = _tables(architecture, new, old, model)
+        new.architectures = list(new.tables)
         if old:
             _insist_on_same(old, new)
+            new.tables |= old.manifest.tables  # an addition that was stopped has weights, though it is not listed
         else:
             new.versions = {name: version(name) for name in ("dualpath", "numba", "numpy")}
 
         language = grammar if grammar is None or isinstance(grammar, Grammar) else Grammar(grammar)
         Material(new, Path(staging), old, jobs).gather(language, corpus, test, model, origin)
-        for name, table in new.tables.items():
+        for name in new.architectures:  # a bad table is refused before anything is written
             with at(name):
-                Network(table, new.vocabulary, new.settings)  # refuses a bad table before anything is written
+                Network(new.tables[name], new.vocabulary, new.settings)
         new.settings.tests(max(new.lengths.values()))
         if origin:
-            origin.prepare(Path(staging), new)
+            origin.prepare(Path(staging), new, old)
         elif old and new.start and not all(old.checkpoint(*who, 0).exists() for who in new.networks):
             raise InputError(f"{folder}: this run goes on from another; to add to it, give that start again")
 
@@ -141,7 +142,7 @@ def _check_device(device: str) -> None:
             raise InputError("device cuda: torch finds no GPU; use the device cpu, or install torch's CUDA build")
 
 
-def _tables(architecture: object, new: Manifest, base: Settings, old: Run | None, model: Run | None) -> Tables:
+def _tables(architecture: object, new: Manifest, old: Run | None, model: Run | None) -> Tables:
     """The table of each architecture that the run is to have. One that `model` has stays as it is stored."""
     stored = new.tables
     if isinstance(architecture, Mapping) and architecture:
@@ -150,15 +151,14 @@ def _tables(architecture: object, new: Manifest, base: Settings, old: Run | None
         asked = new.architectures if architecture is None else architecture
         given = (asked or [""]) if isinstance(asked, list | tuple) else [asked]
         names = [among("architecture", name, [*ARCHITECTURES, *stored, "all"]) for name in given]
-        names = list(ARCHITECTURES) if "all" in names else names
+        names = [each for name in names for each in (ARCHITECTURES if name == "all" else [name])]
         wanted = {name: stored.get(name) or list(layers(name, new.settings)) for name in names}
     for name, table in wanted.items():
-        if not re.fullmatch(NAME, name) or name == "corpora":
+        if not re.fullmatch(NAME, name) or name in ("corpora", "all"):
             raise InputError(f"{name!r} cannot name an architecture; use letters, digits and dashes")
         if model and table != stored.get(name, table):
             raise InputError(f"{model.folder}: this run was made with another table for {name}. Choose a new name")
-        for layer in () if name in stored else unheeded(table, new.settings, base, map(Settings.of, PRESETS)):
-            raise InputError(f"{name}: its layer {layer} was made with other settings; give these to `layers` too")
+    insist_on_made_with(wanted, new.settings)
     tables = ({name: stored[name] for name in old.architectures} if old else {}) | wanted
     order = [*(name for name in tables if name not in ARCHITECTURES), *ARCHITECTURES]
     return {name: tables[name] for name in order if name in tables}
@@ -167,7 +167,6 @@ def _tables(architecture: object, new: Manifest, base: Settings, old: Run | None
 def _insist_on_same(old: Run, new: Manifest) -> None:
     before, now = ({**each.settings.model_dump(), "seed": each.seed, "preset": each.preset} for each in (old, new))
     changes = [f"{name} {before[name]}, not {value}" for name, value in now.items() if value != before[name]]
-    changes += ["another start"] * (new.start != old.manifest.start)
     if changes:
         advice = "; to go on from it, give it as the start" * (before["epochs"] < now["epochs"])
         raise InputError(f"{old.folder}: this run was made with {'; '.join(changes)}. Choose a new folder{advice}")

@@ -6,9 +6,11 @@ The scripts `book/_static/explorer*.js` run the networks. Each network has a fil
 import base64
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from dualpath_book.experiments.priming import DOUBLE, ENGLISH_RATE, PREPOSITIONAL
 from dualpath_book.experiments.studies import BOOK, DUAL
@@ -33,7 +35,7 @@ def network(speaker: Speaker) -> Data:
     """All that is needed to run one network. The weights keep every bit."""
     table, links = speaker.network.table, speaker.network.links()
     return {
-        "table": [{"kind": type(row).__name__, **asdict(row)} for row in table],
+        "table": [{"kind": type(row).__name__, **TypeAdapter(type(row)).dump_python(row)} for row in table],
         "units": {row.name: list(speaker.units(row.name)) for row in table},
         "weights": {name: base64.b64encode(each.astype("<f4").tobytes()).decode() for name, each in links.items()},
         "common": speaker.vocabulary.common,
