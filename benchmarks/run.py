@@ -7,9 +7,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import torch
 from baseline import plain_epoch
 
@@ -19,6 +21,7 @@ from dualpath_lib.networks.network import Network
 from dualpath_lib.training.learning import Learner, experience
 
 ROOT = Path(__file__).parents[1]
+DUALPATH = [sys.executable, "-m", "dualpath_lib.cli"]
 
 
 def milliseconds(work: Callable[[], object], repeats: int) -> float:
@@ -47,9 +50,21 @@ def epoch(preset: str, architecture: str = "dual-path", words: int = 64, repeats
 
 def command(*arguments: object) -> str:
     """The time of a command from start to exit."""
-    line = [sys.executable, "-m", "dualpath_lib.cli", *map(str, arguments)]
+    line = [*DUALPATH, *map(str, arguments)]
     taken = milliseconds(lambda: subprocess.run(line, check=True, capture_output=True, cwd=ROOT), 1)
     return f"{taken / 1000:.2f} s"
+
+
+def memory(*arguments: object) -> str:
+    """The most resident memory that a command and its workers hold together, looked at ten times a second."""
+    process, peak = psutil.Popen([*DUALPATH, *map(str, arguments)], stdout=subprocess.DEVNULL, cwd=ROOT), 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+        time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return f"{peak / 1e9:.2f} GB"
 
 
 def engine() -> None:
@@ -87,6 +102,9 @@ def commands(scratch: Path) -> None:
         options = ["--corpus", scratch / "corpus.csv", "--preset", "online", "--settings", scratch / "wide.yaml"]
         options += ["--epochs", 10, "--subjects", subjects, "--jobs", 1, "--out", scratch / str(subjects)]
         print(f"train, online, 50 hidden units, {subjects} × 100,000 sentences:", command("train", *options))
+    (scratch / "long.yaml").write_text("sentences: 100000\nepochs: 1")
+    options = ["--preset", "online", "--settings", scratch / "long.yaml", "--subjects", 30, "--jobs", 2]
+    print("memory, 30 subjects with 100,000 sentences each:", memory("train", *options, "--out", scratch / "long"))
 
 
 if __name__ == "__main__":
