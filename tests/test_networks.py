@@ -158,6 +158,12 @@ def test_the_names_of_layers_change_nothing_that_is_learned(preset, architecture
     np.testing.assert_array_equal(numbered.weights, named.weights)
 
 
+def test_a_row_may_be_a_subclass():
+    plain = blank(seed=0)
+    table = [type("Mine", (type(row),), {})(**vars(row)) for row in plain.table]
+    np.testing.assert_array_equal(recorded(Network(table, TINY, plain.design, seed=0), "word"), recorded(plain, "word"))
+
+
 def test_noise_has_its_size_in_training_only_and_differs_from_word_to_word_and_update_to_update():
     pupil, nets = learner(blank(noise=0.6, ccompress=2000, rate=1e-9)), []
     layer = pupil.network.plan.table[pupil.network.names.index("ccompress")]

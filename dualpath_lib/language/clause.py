@@ -47,8 +47,9 @@ def read_choices(rules: Rules, choices: Choices) -> tuple[dict[str, list[str]], 
     fixed = {}
     for key, given in choices.items():
         if key in known or key not in inner:
+            options = known[among("choice", key, known)]
             values = given if isinstance(given, list | tuple) and given else [given]
-            fixed[key] = [among(key, str(value), known[among("choice", key, known)]) for value in values]
+            fixed[key] = [among(key, str(value), options) for value in values]
     return fixed, {key.partition(".")[2]: given for key, given in inner.items()}
 
 

@@ -21,10 +21,10 @@ def pathways(network: Network) -> dict[str, tuple[str, ...]]:
 def lesioned(network: Network, links: str, percent: float, seed: int) -> Network:
     """A copy with `percent` of `links` at zero. The links are drawn one by one, as in a Fisher-Yates shuffle."""
     within("a lesion's size, as a percentage,", percent, 0, 100)
+    expect(seed, Integral, "a whole number as the seed")
     known, places = pathways(network), network.links(np.arange(len(network.weights)))
     pool = np.concatenate([places[name].ravel() for name in known[among("links", links, known)]]).tolist()
     cut = round(len(pool) * percent / 100)
-    expect(seed, Integral, "a whole number as the seed")
     for i, word in enumerate(random_words(int(seed), cut).tolist()):
         j = i + word % (len(pool) - i)
         pool[i], pool[j] = pool[j], pool[i]

@@ -1,7 +1,6 @@
 """A table of layers as plain numbers, which is how the engine reads it."""
 
 import math
-from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,8 +101,8 @@ def plan_of(table: Table, vocabulary: Vocabulary, design: Design) -> Plan:
             start += layers[source]["size"] * layer["width"]
             reverse += layer["size"] * layers[source]["width"]
         layer["last_link"] = len(links)
-    counts = Counter(map(type, table))
-    _, inputs, memories, computed = np.split(layers, np.cumsum([1, counts[Input], counts[Memory]]))
+    counts = [sum(isinstance(row, kind) for row in table) for kind in (Input, Memory)]
+    _, inputs, memories, computed = np.split(layers, np.cumsum([1, *counts]))
     output, events = int(layers["speaks"].argmax()), len(vocabulary.events)
     dynamics = float(design.binding), design.heard == "added", design.speech == "winner"
     return Plan(layers, inputs, memories, computed, np.array(links, LINK), output, events, *dynamics)

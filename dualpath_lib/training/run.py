@@ -28,8 +28,10 @@ Epoch = float | Literal["all"] | None
 
 def load(folder: str | Path | None = None, *, preset: str = "manuscript") -> "Run":
     """Open a run folder. With no folder, open the reference run of `preset` that ships in the package."""
+    if folder is not None:
+        return Run(folder)
     shipped = sorted(path.name for path in REFERENCE.iterdir())
-    return Run(REFERENCE / among("shipped preset", preset, shipped) if folder is None else folder)
+    return Run(REFERENCE / among("shipped preset", preset, shipped))
 
 
 def _sentences_in(path: Path) -> set[str]:
